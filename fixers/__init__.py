@@ -1,0 +1,1 @@
+"""Rewrites. Each returns edits and never touches a file."""

@@ -1,0 +1,1 @@
+"""LibCST visitors and the evaluator: source text in, `SplitCall` records out."""

@@ -1,0 +1,108 @@
+"""What the engine returns: findings, and the fixes that they offer."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+SEVERITIES = {"0": "error", "1": "error", "2": "warning", "3": "note"}
+
+
+class Location(NamedTuple):
+    """Rows and code points count from 1. Rows restart in each notebook cell."""
+
+    row: int
+    column: int
+    cell: int | None = None
+
+
+class Edit(NamedTuple):
+    """Replace the code between two offsets."""
+
+    start: int
+    end: int
+    text: str
+
+
+class Import(NamedTuple):
+    """`from module import name`, or `import module` where there is no name."""
+
+    module: str
+    name: str | None
+    alias: str
+
+
+class Rewrite(NamedTuple):
+    """One call's new text, with the imports that it needs and the names that it stops using."""
+
+    title: str
+    edit: Edit
+    safe: bool
+    imports: tuple[Import, ...] = ()
+    releases: tuple[str, ...] = ()
+
+
+class LocatedEdit(NamedTuple):
+    start: Location
+    end: Location
+    text: str
+
+
+class Fix(NamedTuple):
+    """A rewrite as users see it: whole, with the edits to the imports."""
+
+    title: str
+    safe: bool
+    edits: tuple[LocatedEdit, ...]
+
+
+class Finding(NamedTuple):
+    code: str
+    name: str
+    message: str
+    start: Location
+    end: Location
+    # The source lines that the finding spans.
+    excerpt: str = ""
+    # What the baseline knows the finding by: its scope and the call, without layout.
+    identity: str = ""
+    fix: Fix | None = None
+
+    @property
+    def severity(self) -> str:
+        return SEVERITIES[self.code[3]]
+
+
+class FileError(Exception):
+    """A file cannot be analysed or fixed. Becomes an SPL0 finding."""
+
+    code = "SPL004"
+    name = "internal-error"
+
+    def __init__(self, message: str, where: Location | None = None) -> None:
+        super().__init__(message)
+        self.where = where or Location(1, 1)
+
+    @property
+    def finding(self) -> Finding:
+        message = " ".join(str(self).split())
+        return Finding(self.code, self.name, message, self.where, self.where, identity=message)
+
+
+class UnreadableFile(FileError):
+    code, name = "SPL001", "unreadable-file"
+
+
+class InvalidSyntax(FileError):
+    code, name = "SPL002", "invalid-syntax"
+
+
+class OverLimit(FileError):
+    code, name = "SPL003", "over-limit"
+
+
+class FixFailed(FileError):
+    code, name = "SPL005", "fix-failed"
+
+
+class UsageError(Exception):
+    """A bad flag or setting. Ends the run with exit code 2."""

@@ -1,0 +1,1 @@
+"""Carrying split calls between libraries: migrate, compare and explain."""

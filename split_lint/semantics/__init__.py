@@ -1,0 +1,1 @@
+"""What each library's split functions do. Knows no syntax."""

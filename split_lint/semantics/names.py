@@ -1,0 +1,64 @@
+"""The words that matter in source text. Kept apart from the catalog so that it loads at once."""
+
+METHOD_NAMES = frozenset(
+    {
+        "array_split",
+        "chunk",
+        "dsplit",
+        "hsplit",
+        "split",
+        "split_with_sizes",
+        "tensor_split",
+        "unsafe_chunk",
+        "unsafe_split",
+        "unsafe_split_with_sizes",
+        "vsplit",
+    }
+)
+API_NAMES = frozenset({"split_at", "split_by_count", "split_by_lengths", "split_by_size"})
+ONNX_OPERATORS = frozenset({"Split", "SplitToSequence"})
+CALL_NAMES = (
+    METHOD_NAMES
+    | API_NAMES
+    | ONNX_OPERATORS
+    | {"SplitV", "split_copy", "split_v", "split_with_sizes_copy"}
+)
+
+# Libraries whose tensors have a `split` or `chunk` method, and which the catalog does not cover.
+UNCOVERED_LIBRARIES = frozenset(
+    {"ivy", "jittor", "megengine", "mindspore", "mxnet", "oneflow", "tinygrad", "xarray"}
+)
+# Importing one of these, anywhere in a file, is evidence about the file's arrays.
+EVIDENT_IMPORTS = UNCOVERED_LIBRARIES | {
+    "cupy",
+    "equinox",
+    "flax",
+    "haiku",
+    "jax",
+    "keras",
+    "mlx",
+    "numpy",
+    "paddle",
+    "tensorflow",
+    "tf_keras",
+    "torch",
+}
+
+# Methods that change a list or dict, and methods that change an array's shape, in place.
+MUTATORS = frozenset(
+    {"append", "clear", "extend", "fill", "insert", "pop", "popitem", "put", "remove", "reverse"}
+    | {"setdefault", "sort", "update", "__delitem__", "__iadd__", "__imul__", "__setitem__"}
+)
+RESHAPERS = frozenset(
+    {"as_strided_", "flatten_", "reshape_", "resize", "resize_", "resize_as_", "set_", "squeeze_"}
+    | {"swapaxes_", "swapdims_", "t_", "transpose_", "unsqueeze_"}
+)
+RESHAPING_ATTRIBUTES = frozenset({"data", "dtype", "shape"})
+
+# Methods that set up an object's attributes, in the order in which frameworks run them.
+INITIALIZERS = ("__init__", "__post_init__", "setup", "build")
+# Methods that run when an object is called.
+CALL_METHODS = ("__call__", "forward", "call")
+
+# The first line of the API's file. It holds native calls that must never be rewritten.
+API_MARKER = "# The split-lint explicit API."

@@ -1,0 +1,239 @@
+"""Symbolic integers: small normalised polynomials such as `3 * d` or `heads * head_dim`."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator
+
+# Past these bounds an expression becomes unknown, so that no source can exhaust memory.
+LARGEST_INT = 2**256
+_MOST_TERMS = 24
+_MOST_FACTORS = 12
+_DEEPEST_QUOTIENT = 6
+
+
+class Symbol:
+    """A number or object that is unknown, but the same wherever the symbol appears."""
+
+    __slots__ = ("key", "name", "varies_with")
+
+    def __init__(self, name: str = "", key: object = None, varies_with: str = "") -> None:
+        self.name = name
+        self.key = object() if key is None else key
+        # The operation, such as `unique`, that makes this length depend on the data.
+        self.varies_with = varies_with
+
+    def member(self, suffix: str) -> Symbol:
+        """The symbol of an attribute, item or dimension of this one."""
+        return Symbol(self.name and self.name + suffix, (self.key, suffix))
+
+    def named(self, name: str) -> Symbol:
+        return self if self.name else Symbol(name, self.key, self.varies_with)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Symbol) and self.key == other.key
+
+    def __hash__(self) -> int:
+        return hash(self.key)
+
+    def __str__(self) -> str:
+        return self.name or "?"
+
+
+class Quotient(Symbol):
+    """A floor division that does not simplify."""
+
+    __slots__ = ("depth", "dividend", "divisor")
+
+    def __init__(self, dividend: Expr, divisor: Expr) -> None:
+        super().__init__("", (dividend, divisor))
+        self.dividend, self.divisor = dividend, divisor
+        inner = [atom.depth for atom in (*dividend.atoms, *divisor.atoms) if type(atom) is Quotient]
+        self.depth: int = 1 + max(inner, default=0)
+
+    def __str__(self) -> str:
+        divisor = str(self.divisor)
+        dividend = f"({self.dividend})" if len(self.dividend.terms) > 1 else str(self.dividend)
+        return f"{dividend} // " + (f"({divisor})" if " " in divisor else divisor)
+
+
+Monomial = frozenset[tuple[Symbol, int]]
+_ONE: Monomial = frozenset()
+
+
+class Expr:
+    """An immutable polynomial with integer coefficients."""
+
+    __slots__ = ("summands", "terms", "value")
+
+    def __init__(self, terms: dict[Monomial, int], summands: tuple[Expr, ...] = ()) -> None:
+        self.terms = terms
+        # How the source spelled a sum, which tells the parts of a fused projection.
+        self.summands = summands
+        constant = not terms or (len(terms) == 1 and _ONE in terms)
+        self.value: int | None = terms.get(_ONE, 0) if constant else None
+
+    @staticmethod
+    def of(value: int | Symbol) -> Expr:
+        if isinstance(value, Symbol):
+            return Expr({frozenset({(value, 1)}): 1})
+        return Expr({_ONE: value} if value else {}) if abs(value) < LARGEST_INT else Expr.fresh()
+
+    @staticmethod
+    def fresh(name: str = "", varies_with: str = "") -> Expr:
+        return Expr.of(Symbol(name, varies_with=varies_with))
+
+    @property
+    def atoms(self) -> Iterator[Symbol]:
+        return (atom for monomial in self.terms for atom, _ in monomial)
+
+    @property
+    def symbols(self) -> set[Symbol]:
+        """Every symbol in the expression, those inside quotients included."""
+        found: set[Symbol] = set()
+        for atom in self.atoms:
+            inside = isinstance(atom, Quotient) and atom.dividend.symbols | atom.divisor.symbols
+            found |= inside or {atom}
+        return found
+
+    @property
+    def symbol(self) -> Symbol | None:
+        """The symbol, where the expression is nothing else."""
+        if len(self.terms) == 1:
+            ((monomial, coefficient),) = self.terms.items()
+            if coefficient == 1 and len(monomial) == 1:
+                ((atom, power),) = monomial
+                return atom if power == 1 else None
+        return None
+
+    @property
+    def is_readable(self) -> bool:
+        return all(symbol.name for symbol in self.symbols)
+
+    def __add__(self, other: Expr | int) -> Expr:
+        other = _lift(other)
+        summands = (self.summands or (self,)) + (other.summands or (other,))
+        return _collect([*self.terms.items(), *other.terms.items()], summands)
+
+    def __neg__(self) -> Expr:
+        return Expr({monomial: -coefficient for monomial, coefficient in self.terms.items()})
+
+    def __sub__(self, other: Expr | int) -> Expr:
+        return _collect([*self.terms.items(), *(-_lift(other)).terms.items()])
+
+    def __mul__(self, other: Expr | int) -> Expr:
+        other = _lift(other)
+        products = [
+            (_multiply(left, right, 1), a * b)
+            for left, a in self.terms.items()
+            for right, b in other.terms.items()
+        ]
+        whole, factor = (self, other) if self.summands else (other, self)
+        parts = () if factor.summands else tuple(part * factor for part in whole.summands)
+        return _collect(products, parts)
+
+    def __floordiv__(self, other: Expr | int) -> Expr:
+        other = _lift(other)
+        if other.value == 0:
+            return Expr.fresh()
+        if self.value is not None and other.value is not None:
+            return Expr.of(self.value // other.value)
+        if (exact := self.divided_by(other)) is not None:
+            return exact
+        quotient = Quotient(self, other)
+        return Expr.of(quotient) if quotient.depth <= _DEEPEST_QUOTIENT else Expr.fresh()
+
+    def __mod__(self, other: Expr | int) -> Expr:
+        return self - self // other * other
+
+    def divided_by(self, divisor: Expr | int) -> Expr | None:
+        """The quotient, where the division is exact whatever the symbols stand for."""
+        divisor = _lift(divisor)
+        if not divisor.terms:
+            return None
+        lead, scale = next(iter(divisor.terms.items()))
+        parts = [
+            (quotient, coefficient // scale)
+            for monomial, coefficient in self.terms.items()
+            if coefficient % scale == 0
+            and all(power > 0 for _, power in (quotient := _multiply(monomial, lead, -1)))
+        ]
+        guesses = [_collect(parts), *(_collect([part]) for part in parts)]
+        return next((guess for guess in guesses if guess * divisor == self), None)
+
+    def substitute(self, lookup: Callable[[Symbol], Expr | None]) -> Expr:
+        """Replace each symbol for which `lookup` has an expression."""
+        if not any(lookup(symbol) is not None for symbol in self.symbols):
+            return self
+        result = Expr({})
+        for monomial, coefficient in self.terms.items():
+            term = Expr.of(coefficient)
+            for atom, power in monomial:
+                if isinstance(atom, Quotient):
+                    factor = atom.dividend.substitute(lookup) // atom.divisor.substitute(lookup)
+                else:
+                    factor = lookup(atom) or Expr.of(atom)
+                term = product([term, *[factor] * power])
+            result = Expr((result + term).terms)
+        return result
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Expr) and self.terms == other.terms
+
+    def __hash__(self) -> int:
+        return hash(frozenset(self.terms.items()))
+
+    def __str__(self) -> str:
+        spelled = sorted(
+            (coefficient < 0, not monomial, _spell(monomial, abs(coefficient), coefficient < 0))
+            for monomial, coefficient in self.terms.items()
+        )
+        text = " ".join(f"{'-' if negative else '+'} {term}" for negative, _, term in spelled)
+        return text.removeprefix("+ ") if text[:1] == "+" else text.replace("- ", "-", 1) or "0"
+
+
+def total(parts: Iterable[Expr]) -> Expr:
+    return _collect([term for part in parts for term in part.terms.items()])
+
+
+def product(factors: Iterable[Expr]) -> Expr:
+    result = Expr.of(1)
+    for factor in factors:
+        result *= factor
+    return result
+
+
+def concrete(exprs: Iterable[Expr]) -> list[int] | None:
+    """The plain ints, where every expression is one."""
+    values = [expr.value for expr in exprs]
+    return None if None in values else [value for value in values if value is not None]
+
+
+def _lift(value: Expr | int) -> Expr:
+    return value if isinstance(value, Expr) else Expr.of(value)
+
+
+def _multiply(left: Monomial, right: Monomial, sign: int) -> Monomial:
+    powers = dict(left)
+    for atom, power in right:
+        powers[atom] = powers.get(atom, 0) + sign * power
+    return frozenset(item for item in powers.items() if item[1])
+
+
+def _collect(terms: Iterable[tuple[Monomial, int]], summands: tuple[Expr, ...] = ()) -> Expr:
+    summed: dict[Monomial, int] = {}
+    for monomial, coefficient in terms:
+        summed[monomial] = summed.get(monomial, 0) + coefficient
+    summed = {monomial: coefficient for monomial, coefficient in summed.items() if coefficient}
+    if len(summed) > _MOST_TERMS or any(
+        abs(coefficient) >= LARGEST_INT or sum(power for _, power in monomial) > _MOST_FACTORS
+        for monomial, coefficient in summed.items()
+    ):
+        return Expr.fresh()
+    return Expr(summed, summands if len(summands) <= _MOST_TERMS else ())
+
+
+def _spell(monomial: Monomial, coefficient: int, negated: bool) -> str:
+    atoms = [atom for atom, power in monomial for _ in range(power)]
+    alone = len(atoms) == 1 and coefficient == 1 and not negated
+    names = sorted(f"({a})" if isinstance(a, Quotient) and not alone else str(a) for a in atoms)
+    return " * ".join(names if coefficient == 1 and names else [str(coefficient), *names])

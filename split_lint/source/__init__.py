@@ -1,0 +1,1 @@
+"""Finding, reading, pruning and writing files. Knows names, never values."""

@@ -1,0 +1,165 @@
+"""A Jupyter notebook as one program, with its magics masked and its JSON left as it was."""
+
+from __future__ import annotations
+
+import codecs
+import json
+import re
+from bisect import bisect_right
+from collections.abc import Iterable, Iterator
+from itertools import accumulate
+from typing import Any, NamedTuple
+
+from split_lint.finding import Edit, FixFailed, Location, UnreadableFile
+from split_lint.source.document import NEWLINE, Document, apply_edits
+from split_lint.source.lexing import open_line_starts
+
+_PYTHON_CELL_MAGICS = {"capture", "debug", "prun", "pypy", "python", "python3", "time", "timeit"}
+_CELL_MAGIC = re.compile(r"\s*%%(\w+)")
+_LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+")
+_MAGIC = re.compile(
+    r"""[ \t]*(?:[\w.,\t ()\[\]*]+=[ \t]*(?=[%!]))?
+    ( (?:[%!?/,;] | [\w.*]+\?\??[ \t]*(?=[\r\n]|\Z) | (?:pip|conda|cd|ls|cat|mkdir)[ ]+(?=[\w/~"']))
+      (?:\\\r?\n|[^\r\n])* )""",
+    re.VERBOSE,
+)
+_PUNCTUATION = re.compile(r"[\s,:]*")
+_DECODER = json.JSONDecoder()
+
+
+class _Cell(NamedTuple):
+    number: int
+    source: str
+    # Where the cell's "source" value lies in the JSON text.
+    start: int
+    end: int
+
+
+class Notebook(Document):
+    def __init__(self, text: str, cells: list[_Cell], bom: bytes) -> None:
+        # A lone "\r" at a cell's end must not merge with the "\n" that joins the cells.
+        masked = [_mask(cell.source) + (" \n" if cell.source[-1:] == "\r" else "\n") for cell in cells]
+        super().__init__("".join(masked))
+        self._text, self._cells, self._bom = text, cells, bom
+        self._offsets = [0, *accumulate(map(len, masked))][: len(cells)]
+
+    @staticmethod
+    def decode(data: bytes) -> Notebook:
+        try:
+            text = data.decode("utf-8-sig")
+            cells = list(_code_cells(text))
+        except json.JSONDecodeError as error:
+            where = Location(error.lineno, error.colno)
+            raise UnreadableFile(f"The notebook is not valid JSON: {error}", where) from None
+        except UnicodeDecodeError as error:
+            raise UnreadableFile(f"The notebook is not UTF-8: {error}") from None
+        except (AttributeError, KeyError, TypeError, ValueError, RecursionError):
+            raise UnreadableFile(
+                "The file is not a version 4 notebook: it needs a list of `cells`, "
+                "each with a `cell_type` and a `source`"
+            ) from None
+        return Notebook(text, cells, codecs.BOM_UTF8 if data.startswith(codecs.BOM_UTF8) else b"")
+
+    def _index(self, offset: int) -> int:
+        return bisect_right(self._offsets, offset) - 1
+
+    def location(self, row: int, column: int) -> Location:
+        row = min(row, len(self.line_starts) - 1)
+        index = self._index(self.line_starts[row - 1])
+        first_row = self.row_of(self._offsets[index])
+        return Location(row - first_row + 1, column, self._cells[index].number)
+
+    @property
+    def sections(self) -> list[tuple[str, str]]:
+        return [(f":cell {cell.number}", cell.source + "\n") for cell in self._cells]
+
+    def same_section(self, first: int, second: int) -> bool:
+        return self._index(first) == self._index(second)
+
+    def edited(self, edits: Iterable[Edit]) -> Notebook:
+        by_cell: list[list[Edit]] = [[] for _ in self._cells]
+        for start, end, text in edits:
+            index = self._index(start)
+            offset, source = self._offsets[index], self._cells[index].source
+            if start - offset > len(source) or not self.same_section(start, max(end - 1, start)):
+                raise FixFailed("The fix would cross the end of a cell")
+            by_cell[index].append(Edit(start - offset, end - offset, text))
+        pairs = zip(self._cells, by_cell, strict=True)
+        return self._with_sources(apply_edits(cell.source, edits) for cell, edits in pairs)
+
+    def with_code_of(self, other: Document) -> Notebook:
+        assert isinstance(other, Notebook)
+        return self._with_sources(cell.source for cell in other._cells)
+
+    def _with_sources(self, sources: Iterable[str]) -> Notebook:
+        pairs = zip(self._cells, sources, strict=True)
+        return Notebook(self._text, [cell._replace(source=new) for cell, new in pairs], self._bom)
+
+    def encode(self) -> bytes:
+        escapes = self._text.isascii()
+        edits = [
+            Edit(cell.start, cell.end, _respell(self._text[cell.start : cell.end], cell.source, escapes))
+            for cell in self._cells
+        ]
+        return self._bom + apply_edits(self._text, edits).encode()
+
+
+def _code_cells(text: str) -> Iterator[_Cell]:
+    notebook = json.loads(text)
+    metadata = notebook.get("metadata") or {}
+    language = (metadata.get("language_info") or {}).get("name")
+    language = language or (metadata.get("kernelspec") or {}).get("language") or "python"
+    if not isinstance(notebook["cells"], list):
+        raise TypeError
+    if "python" not in language.lower():
+        return
+    cells_start, _ = _member(text, text.index("{"), "cells")
+    for number, (cell, start, _) in enumerate(_values(text, cells_start), 1):
+        if cell["cell_type"] == "code":
+            yield _Cell(number, "".join(cell["source"]), *_member(text, start, "source"))
+
+
+def _values(text: str, opening: int) -> Iterator[tuple[Any, int, int]]:
+    """Each key and value in the JSON array or object that opens here, with its span."""
+    end = opening + 1
+    while (gap := _PUNCTUATION.match(text, end)) and text[gap.end()] not in "]}":
+        value, end = _DECODER.raw_decode(text, gap.end())
+        yield value, gap.end(), end
+
+
+def _member(text: str, opening: int, key: str) -> tuple[int, int]:
+    values = _values(text, opening)
+    return {name: (a, b) for (name, _, _), (_, a, b) in zip(values, values, strict=False)}[key]
+
+
+def _respell(old: str, source: str, escapes: bool) -> str:
+    """The JSON for a cell's source, laid out as its old JSON was."""
+    if "".join(json.loads(old)) == source:
+        return old
+    if old.startswith('"'):
+        return json.dumps(source, ensure_ascii=escapes)
+    items = list(_values(old, 0))
+    spelling = {line: old[start:end] for line, start, end in items}
+    head, tail = old[: items[0][1]], old[items[-1][2] :]
+    separator = old[items[0][2] : items[1][1]] if len(items) > 1 else "," + head[1:]
+    lines = _LINE.findall(source)
+    spelled = (spelling.get(line) or json.dumps(line, ensure_ascii=escapes) for line in lines)
+    return head + separator.join(spelled) + tail
+
+
+def _mask(source: str) -> str:
+    """Blank out whatever is not Python, keeping every offset."""
+    cell_magic = _CELL_MAGIC.match(source)
+    if cell_magic and cell_magic[1] not in _PYTHON_CELL_MAGICS:
+        return re.sub(r"[^\r\n]", "#", source)
+    position = 0
+    while True:
+        starts = open_line_starts(source, position)
+        magic = next(filter(None, (_MAGIC.match(source, start) for start in starts)), None)
+        if magic is None:
+            return source
+        start, position = magic.span(1)
+        first, *rest = re.split(f"({NEWLINE.pattern})", magic[1])
+        # `0` stands as a statement or a value, and `#` blanks the rest of the line.
+        blank = ["0".ljust(len(first), "#"), *(re.sub(r"[^\r\n]", "#", part) for part in rest)]
+        source = source[:start] + "".join(blank) + source[position:]

@@ -1,0 +1,37 @@
+"""The byte filter: most files hold no split call, and are never decoded or parsed."""
+
+import re
+
+from split_lint.semantics.names import API_MARKER, CALL_NAMES
+
+_NAMES = frozenset(name.encode() for name in CALL_NAMES)
+# Each pattern starts with a literal, which lets `re` skip through a file at memchr speed.
+_STEMS = tuple(
+    re.compile(stem + rb"""\w*+(?=(?:[\s\\)]|\#[^\r\n]*+)*+\(|[\s\\]+as\b|(['"]))""")
+    for stem in (rb"plit", rb"chunk")
+)
+_WORD_END = re.compile(rb"\w*\Z")
+_TEXT_ARGUMENT = re.compile(rb"""\(\s*(?:\)|[rRbBfFuU]{0,2}['"]|None\b)""")
+
+
+def may_split(data: bytes) -> bool:
+    """False only where the text cannot hold a split call on an array."""
+    if data.startswith(API_MARKER.encode()):
+        return False
+    for stem in _STEMS:
+        for match in stem.finditer(data):
+            start, end = match.span()
+            head = _WORD_END.search(data, max(start - 24, 0), start)
+            start = head.start() if head else start
+            if data[start:end] in _NAMES and not _is_text_split(data, start, end, match[1]):
+                return True
+    return False
+
+
+def _is_text_split(data: bytes, start: int, end: int, quote: bytes | None) -> bool:
+    if quote:
+        return not (data[start:end].startswith(b"Split") and b"make_node" in data)
+    before = data[max(start - 9, 0) : start]
+    if before.endswith((b"def ", b"class ", b"os.path.", b" re.", b"(re.", b'".', b"'.")):
+        return True
+    return data[start:end] == b"split" and _TEXT_ARGUMENT.match(data, end) is not None
