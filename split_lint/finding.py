@@ -82,6 +82,10 @@ class FileError(Exception):
         super().__init__(message)
         self.where = where or Location(1, 1)
 
+    @staticmethod
+    def unexpected(error: Exception) -> FileError:
+        return FileError(f"split-lint failed on this file: {type(error).__name__}: {error}")
+
     @property
     def finding(self) -> Finding:
         message = " ".join(str(self).split())

@@ -128,7 +128,12 @@ def _torch() -> Iterator[Function]:
     )
     yield replace(by_size, name="split_copy")
     yield replace(by_sizes, name="split_with_sizes_copy", other_keywords=("out",))
-    for function in (replace(split, argument_keywords=("split_size",)), chunk, tensor_split, with_sizes):
+    for function in (
+        replace(split, argument_keywords=("split_size",)),
+        chunk,
+        tensor_split,
+        with_sizes,
+    ):
         yield replace(
             function,
             modules=("torch.ops.aten",),
@@ -266,7 +271,9 @@ def _paddle() -> Iterator[Function]:
         argument_keywords=("num_or_indices", "indices_or_sections", "indices", "sections"),
         rejects=_ALL_ODD - {Odd.BOOL},
     )
-    chunk = replace(aliased, name="chunk", on_int=EXACT, on_list=None, argument_keywords=("chunks",))
+    chunk = replace(
+        aliased, name="chunk", on_int=EXACT, on_list=None, argument_keywords=("chunks",)
+    )
     yield from _with_methods(split, chunk, tensor_split, *_directional(tensor_split))
     compat = replace(
         split,
@@ -335,7 +342,14 @@ API_BY_MEANING = {
     if row.library == "api" and (reading := row.on_int or row.on_list)
 }
 
-ONNX_SPLIT = Function("onnx", "Split", REMAINDER_LAST, LENGTHS.but(Quirk.NO_EMPTY_LIST), explicit=True, has_api_twin=False)
+ONNX_SPLIT = Function(
+    "onnx",
+    "Split",
+    REMAINDER_LAST,
+    LENGTHS.but(Quirk.NO_EMPTY_LIST),
+    explicit=True,
+    has_api_twin=False,
+)
 ONNX_SPLIT_BEFORE_18 = replace(ONNX_SPLIT, on_int=EXACT)
 ONNX_SPLIT_TO_SEQUENCE = replace(
     ONNX_SPLIT,
@@ -384,6 +398,11 @@ _SAME_MODULE = {
     "tensorflow.keras": "keras",
     "tf_keras": "keras",
 }
+
+
+def usual_split(library: str) -> Function:
+    """The function that a library's users mean by `split`."""
+    return next(row for row in FUNCTIONS if row.library == library and row.name == "split")
 
 
 def canonical_path(path: str) -> str:

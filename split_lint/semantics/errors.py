@@ -3,6 +3,9 @@
 import builtins
 from collections.abc import Iterable
 
+# A handler that matches any error, because the code says that it expects one.
+EXPECTED = "<expected>"
+
 # Each library's own exception for a bad value, beside ValueError.
 _VALUE_ERRORS = {
     "numpy": (ValueError,),

@@ -47,7 +47,17 @@ EVIDENT_IMPORTS = UNCOVERED_LIBRARIES | {
 # Methods that change a list or dict, and methods that change an array's shape, in place.
 MUTATORS = frozenset(
     {"append", "clear", "extend", "fill", "insert", "pop", "popitem", "put", "remove", "reverse"}
-    | {"setdefault", "sort", "update", "__delitem__", "__iadd__", "__imul__", "__setitem__"}
+    | {
+        "add",
+        "add_module",
+        "setdefault",
+        "sort",
+        "update",
+        "__delitem__",
+        "__iadd__",
+        "__imul__",
+        "__setitem__",
+    }
 )
 RESHAPERS = frozenset(
     {"as_strided_", "flatten_", "reshape_", "resize", "resize_", "resize_as_", "set_", "squeeze_"}

@@ -47,6 +47,7 @@ class Reading:
         return self.meaning in ("lengths", "indices")
 
 
+POLICIES = ("error", "spread", "allow_fewer", "allow_empty")
 EXACT = Reading("count", "error")
 SPREAD = Reading("count", "spread")
 ALLOW_FEWER = Reading("count", "allow_fewer")
@@ -134,7 +135,9 @@ def _by_size(quirks: frozenset[Quirk], length: int, size: int) -> Outcome:
 
 def _by_count(reading: Reading, length: int, count: int) -> Outcome:
     quirks = reading.quirks
-    tolerance = Quirk.EMPTY_AXIS_TAKES_NEGATIVE_COUNT if count else Quirk.EMPTY_AXIS_TAKES_ZERO_COUNT
+    tolerance = (
+        Quirk.EMPTY_AXIS_TAKES_NEGATIVE_COUNT if count else Quirk.EMPTY_AXIS_TAKES_ZERO_COUNT
+    )
     if count <= 0 and length == 0 and tolerance in quirks:
         return Pieces(())
     if count <= 0:

@@ -26,6 +26,11 @@ class Symbol:
         """The symbol of an attribute, item or dimension of this one."""
         return Symbol(self.name and self.name + suffix, (self.key, suffix))
 
+    @property
+    def is_length(self) -> bool:
+        """Whether this is the length of an axis or of a list."""
+        return isinstance(self.key, tuple) and str(self.key[1]).startswith((".shape[", ".__len__"))
+
     def named(self, name: str) -> Symbol:
         return self if self.name else Symbol(name, self.key, self.varies_with)
 
@@ -154,8 +159,8 @@ class Expr:
         parts = [
             (quotient, coefficient // scale)
             for monomial, coefficient in self.terms.items()
-            if coefficient % scale == 0
-            and all(power > 0 for _, power in (quotient := _multiply(monomial, lead, -1)))
+            for quotient in [_multiply(monomial, lead, -1)]
+            if coefficient % scale == 0 and all(power > 0 for _, power in quotient)
         ]
         guesses = [_collect(parts), *(_collect([part]) for part in parts)]
         return next((guess for guess in guesses if guess * divisor == self), None)

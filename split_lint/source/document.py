@@ -22,14 +22,6 @@ def apply_edits(text: str, edits: Iterable[Edit]) -> str:
     return "".join([*parts, text[position:]])
 
 
-def refuse_nul(data: bytes) -> None:
-    if (offset := data.find(b"\0")) >= 0:
-        raise UnreadableFile(
-            "The file holds a NUL byte, so it is not Python source; if it is UTF-16, save it as UTF-8",
-            Location(len(data[: offset + 1].splitlines()), 1),
-        )
-
-
 class Document:
     """Python code, with its own line ends. Offsets count code points."""
 

@@ -6,8 +6,10 @@ import re
 from collections.abc import Iterator
 
 STRING = (
-    r'"""(?:[^"\\]++|\\.|"(?!""))*+"""' r"|'''(?:[^'\\]++|\\.|'(?!''))*+'''"
-    r'|"(?:[^"\\\r\n]++|\\\r\n|\\.)*+"' r"|'(?:[^'\\\r\n]++|\\\r\n|\\.)*+'"
+    r'"""(?:[^"\\]++|\\.|"(?!""))*+"""'
+    r"|'''(?:[^'\\]++|\\.|'(?!''))*+'''"
+    r'|"(?:[^"\\\r\n]++|\\\r\n|\\.)*+"'
+    r"|'(?:[^'\\\r\n]++|\\\r\n|\\.)*+'"
 )
 STRING_OR_COMMENT = re.compile(rf"{STRING}|#[^\r\n]*", re.DOTALL)
 _STRUCTURE = re.compile(rf"{STRING}|#[^\r\n]*|\\\r?\n|\\\r|[][(){{}}]|\r\n|\r|\n", re.DOTALL)
@@ -29,9 +31,3 @@ def open_line_starts(code: str, position: int = 0) -> Iterator[int]:
 
 def comments(code: str) -> list[str]:
     return [text for text in STRING_OR_COMMENT.findall(code) if text.startswith("#")]
-
-
-def ends_in_comment(code: str, line_start: int, line_end: int) -> bool:
-    """Whether the logical line that starts here has a comment that runs to `line_end`."""
-    matches = STRING_OR_COMMENT.finditer(code, line_start, line_end)
-    return any(match.end() == line_end and match[0].startswith("#") for match in matches)

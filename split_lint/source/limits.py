@@ -1,6 +1,7 @@
 """The limits on size and nesting, which keep the parsers within time, memory and stack."""
 
 import re
+from collections.abc import Callable
 
 from split_lint.finding import Location, OverLimit
 from split_lint.source.lexing import STRING
@@ -9,6 +10,10 @@ MOST_CHARACTERS = 2_000_000
 MOST_ANALYSED_CHARACTERS = 800_000
 MOST_BRACKETS = 200
 MOST_LINKS = 1000
+TOO_DEEP = (
+    f"The code is over the nesting limit of {MOST_BRACKETS} brackets, "
+    f"or {MOST_LINKS:,} operators, calls, strings or `elif`s in one chain"
+)
 
 _TOKEN = re.compile(
     rf"{STRING}|#.*?$|\\\n|^[ \t]*(?:elif|if)\b|[][(){{}},;\n]|[-+*/%@&|^~.<>]+"
@@ -24,17 +29,18 @@ def check_size(code: str) -> None:
         )
 
 
-def check_for_libcst(code: str) -> None:
+def check_for_libcst(code: str, locate: Callable[[int], Location]) -> None:
     """Refuse code, with "\\n" line ends, on which LibCST's parser would crash or crawl."""
     if len(code) > MOST_ANALYSED_CHARACTERS:
         raise OverLimit(
             f"{len(code):,} characters need analysis, "
             f"over the size limit of {MOST_ANALYSED_CHARACTERS:,}"
         )
-    _check_nesting(code, 0, len(code))
+    if (offset := _too_deep_at(code, 0, len(code))) is not None:
+        raise OverLimit(TOO_DEEP, locate(code.count("\n", 0, offset) + 1))
 
 
-def _check_nesting(code: str, start: int, end: int) -> None:
+def _too_deep_at(code: str, start: int, end: int) -> int | None:
     # Each link of `a + b + c`, `a.b().c()` or `elif` is one level of the syntax tree.
     outer: list[int] = []
     links = 0
@@ -53,20 +59,19 @@ def _check_nesting(code: str, start: int, end: int) -> None:
             indent = len(token) - len(token.lstrip())
             links = branches[indent] = branches.get(indent, 0) + 1 if "elif" in token else 0
         elif first not in "#\\\n":
-            links += 1
+            links += len(token) if first in "-+~" else 1
             prefix = code[max(match.start() - 2, 0) : match.start()].lower()
-            if first in "'\"" and ("f" in prefix or "t" in prefix):
-                _check_fields(code, match.start(), match.end())
+            is_template = first in "'\"" and ("f" in prefix or "t" in prefix)
+            if is_template and _has_deep_field(code, *match.span()):
+                return match.start()
         if len(outer) > MOST_BRACKETS or links > MOST_LINKS:
-            raise OverLimit(
-                f"The code is over the nesting limit of {MOST_BRACKETS} brackets, "
-                f"or {MOST_LINKS} operators, calls, strings or `elif`s in one chain",
-                Location(code.count("\n", 0, match.start()) + 1, 1),
-            )
+            return match.start()
+    return None
 
 
-def _check_fields(code: str, start: int, end: int) -> None:
+def _has_deep_field(code: str, start: int, end: int) -> bool:
     """An f-string's fields are code too."""
     opening = code.find("{", start, end)
-    if end - start > MOST_LINKS and opening >= 0:
-        _check_nesting(code, opening, code.rfind("}", opening, end) + 1 or end - 1)
+    if end - start <= MOST_LINKS or opening < 0:
+        return False
+    return _too_deep_at(code, opening, code.rfind("}", opening, end) + 1 or end - 1) is not None

@@ -16,7 +16,7 @@ Definition = ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef
 _BLOCK_FIELDS = frozenset({"body", "orelse", "finalbody"})
 _SKIPPED_FIELDS = frozenset({"ctx", "op", "ops", "type_comment", "kind"})
 # Calls that hand on the pieces of a split.
-_WRAPPERS = frozenset({"enumerate", "iter", "list", "reversed", "tuple", "zip"})
+_WRAPPERS = frozenset({"enumerate", "iter", "list", "map", "reversed", "tuple", "zip"})
 _FIELDS: dict[type, tuple[str, ...]] = {}
 
 
@@ -101,7 +101,7 @@ class Mentions:
 
     def _call(self, node: ast.Call, split_names: Container[str]) -> None:
         name = getattr(node.func, "attr", None) or getattr(node.func, "id", "")
-        if name in split_names and not _splits_text(node) or name == "make_node":
+        if (name in split_names and not _splits_text(node)) or name == "make_node":
             self.splits = True
         if isinstance(node.func, ast.Attribute):
             if name in MUTATORS or name.endswith("_") or name in RESHAPERS:
@@ -191,6 +191,8 @@ def _sources(node: ast.AST) -> Iterator[str]:
     elif isinstance(node, ast.Tuple | ast.List | ast.BoolOp | ast.IfExp):
         for child in _children(node):
             yield from _sources(child)
+    elif isinstance(node, ast.ListComp | ast.GeneratorExp):
+        yield from _sources(node.generators[0].iter)
     elif isinstance(node, ast.Call) and getattr(node.func, "id", None) in _WRAPPERS:
         for argument in node.args:
             yield from _sources(argument)

@@ -38,7 +38,9 @@ class _Cell(NamedTuple):
 class Notebook(Document):
     def __init__(self, text: str, cells: list[_Cell], bom: bytes) -> None:
         # A lone "\r" at a cell's end must not merge with the "\n" that joins the cells.
-        masked = [_mask(cell.source) + (" \n" if cell.source[-1:] == "\r" else "\n") for cell in cells]
+        masked = [
+            _mask(cell.source) + (" \n" if cell.source[-1:] == "\r" else "\n") for cell in cells
+        ]
         super().__init__("".join(masked))
         self._text, self._cells, self._bom = text, cells, bom
         self._offsets = [0, *accumulate(map(len, masked))][: len(cells)]
@@ -98,7 +100,11 @@ class Notebook(Document):
     def encode(self) -> bytes:
         escapes = self._text.isascii()
         edits = [
-            Edit(cell.start, cell.end, _respell(self._text[cell.start : cell.end], cell.source, escapes))
+            Edit(
+                cell.start,
+                cell.end,
+                _respell(self._text[cell.start : cell.end], cell.source, escapes),
+            )
             for cell in self._cells
         ]
         return self._bom + apply_edits(self._text, edits).encode()

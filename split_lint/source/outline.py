@@ -73,7 +73,7 @@ class Statement:
             while index and outer.children[index - 1].last >= row:
                 index -= 1
                 inner.append(outer.children[index])
-            if outer.parent and (not inner or inner[-1].first == row and outer._shares(row)):
+            if outer.parent and (not inner or (inner[-1].first == row and outer._shares(row))):
                 found.append(outer)
             stack += inner
         return found
@@ -106,7 +106,9 @@ class Printer:
         while index < len(body):
             # Statements joined by semicolons stay or go together.
             group = [body[index]]
-            while index + len(group) < len(body) and body[index + len(group)].first == group[-1].last:
+            while (
+                index + len(group) < len(body) and body[index + len(group)].first == group[-1].last
+            ):
                 group.append(body[index + len(group)])
             index += len(group)
             if len(group) > 1 and any(statement.kept for statement in group):

@@ -32,6 +32,6 @@ def _is_text_split(data: bytes, start: int, end: int, quote: bytes | None) -> bo
     if quote:
         return not (data[start:end].startswith(b"Split") and b"make_node" in data)
     before = data[max(start - 9, 0) : start]
-    if before.endswith((b"def ", b"class ", b"os.path.", b" re.", b"(re.", b'".', b"'.")):
+    if before.endswith((b"def ", b"class ", b"os.path.", b'".', b"'.")):
         return True
     return data[start:end] == b"split" and _TEXT_ARGUMENT.match(data, end) is not None

@@ -20,6 +20,7 @@ from split_lint.source.mentions import Definition, Mentions, split_names_of
 from split_lint.source.outline import Printer, Statement
 
 _EVERYWHERE = 1 << 60
+_DECLARATION = re.compile(r"al (?:(?<=global )|(?<=nonlocal ))\w+ *(?:[,;#]|$)", re.MULTILINE)
 _IMPORT = re.compile(r"import\b")
 
 
@@ -44,6 +45,7 @@ class _Index:
         self.touching: dict[str, list[Statement]] = defaultdict(list)
         self.using: dict[str, list[Statement]] = defaultdict(list)
         self.guards: list[Statement] = []
+        self.definitions: list[Statement] = []
         for statement in scope.own_statements():
             said = mentions(statement)
             touched = said.binds | said.changes | said.hands_on
@@ -53,6 +55,8 @@ class _Index:
                 self.touching[name].append(statement)
             for name in said.uses | said.aliases | said.changes:
                 self.using[name].append(statement)
+            if statement.is_scope:
+                self.definitions.append(statement)
             if said.guards:
                 self.guards.append(statement)
         # How far each list has been taken.
@@ -71,12 +75,15 @@ class _Pruner:
         self.module = Statement(tree, None)
         self._text = "\n".join(lines)
         self._starts = [0, *accumulate(len(line) + 1 for line in lines)]
+        self._has_declarations = _DECLARATION.search(self._text) is not None
         self._mentions: dict[Statement, Mentions] = {}
         self._indexes: dict[Statement, _Index] = {}
         self._done: set[tuple[object, ...]] = set()
         self._work: list[Callable[[], None]] = []
         rows = self._rows(match.start() for match in _IMPORT.finditer(self._text))
-        self._imports = [s for s in self._on(rows) if isinstance(s.node, ast.Import | ast.ImportFrom)]
+        self._imports = [
+            s for s in self._on(rows) if isinstance(s.node, ast.Import | ast.ImportFrom)
+        ]
         nodes = [s.node for s in self._imports if isinstance(s.node, ast.ImportFrom)]
         self._split_names = split_names_of(nodes)
 
@@ -162,6 +169,9 @@ class _Pruner:
         self._work.append(partial(self._enter, scope, horizon))
         for name in self._said(statement).reads:
             self._work.append(partial(self._need, scope, name, horizon))
+            if statement.is_scope:
+                # Annotations are read when the function runs, and may name a later class.
+                self._work.append(partial(self._need_from_inside, scope, name))
         if isinstance(statement.node, ast.ClassDef):
             for field in statement.children:
                 if isinstance(field.node, ast.AnnAssign):
@@ -185,7 +195,7 @@ class _Pruner:
             said = self._said(statement)
             if name in said.binds or (name in said.reads and _unpacks_shape(statement.node)):
                 self._keep_value(statement)
-            elif name == "self" or isinstance(statement.node, ast.Return):
+            elif name == "self":
                 continue
             elif name in said.aliases and said.binds:
                 self._keep_value(statement)
@@ -193,28 +203,35 @@ class _Pruner:
                     self._work.append(partial(self._need, scope, alias, _EVERYWHERE))
             else:
                 self._keep(statement)
-        if self._first_time("outside", scope, name) and scope is not self.module:
-            if name.startswith("."):
-                self._need_attribute(scope, name)
-            elif name not in _parameters(scope.node):
-                self._need_from_inside(scope.scope, name)
+        if not self._first_time("outside", scope, name):
+            return
+        if name.startswith("."):
+            self._need_attribute(scope, name)
+            return
+        self._keep_inner_changes(scope, name)
+        if scope is not self.module and name not in _parameters(scope.node):
+            self._need_from_inside(scope.scope, name)
 
     def _need_from_inside(self, scope: Statement, name: str) -> None:
-        """A name that an inner function reads can be changed anywhere in its scope."""
-        if not self._first_time("closure", scope, name):
+        """An inner function may run at any time, so it can see any value that a name has had."""
+        if not name.startswith("."):
+            self._need(scope, name, _EVERYWHERE)
+
+    def _keep_inner_changes(self, scope: Statement, name: str) -> None:
+        index = self._index(scope)
+        holds_data = name in _parameters(scope.node) or any(
+            name in self._said(s).binds
+            and not isinstance(s.node, Definition | ast.Import | ast.ImportFrom)
+            for s in index.touching.get(name, [])
+        )
+        if not index.definitions or name == "self" or not (holds_data or self._has_declarations):
             return
-        self._need(scope, name, _EVERYWHERE)
-        binders = self._index(scope).touching.get(name, [])
-        if all(isinstance(s.node, Definition | ast.Import | ast.ImportFrom) for s in binders):
-            if "global " not in self._text and "nonlocal " not in self._text:
-                return
-            others = [s for s in self._mentioning(name, scope) if _declares(s.node)]
-        else:
-            others = self._mentioning(name, scope)
-        for statement in others:
-            said = self._said(statement)
-            if name in said.changes or name in said.hands_on or _declares(statement.node):
-                self._keep(statement)
+        for definition in index.definitions:
+            for statement in self._mentioning(name, definition):
+                if holds_data or _declares(statement.node):
+                    said = self._said(statement)
+                    if name in said.changes or name in said.hands_on or _declares(statement.node):
+                        self._keep(statement)
 
     def _need_attribute(self, scope: Statement, name: str) -> None:
         while scope is not self.module:

@@ -1,0 +1,85 @@
+"""Rewriting a call to the explicit API."""
+
+from __future__ import annotations
+
+from split_lint.analysis.call import Intent, SplitCall
+from split_lint.analysis.values import Array
+from split_lint.finding import Import, Rewrite
+from split_lint.fixers.call_text import CallText
+from split_lint.fixers.imports import Imports
+from split_lint.semantics.catalog import API_BY_MEANING
+
+
+def rewrite_to_api(
+    call: SplitCall,
+    intent: Intent,
+    imports: Imports,
+    api_module: str,
+    *,
+    safe: bool,
+    xp: tuple[str, Import | None] | None = None,
+) -> Rewrite | None:
+    """`xp` names the module to split with, where it is not the one that the call used."""
+    array, amount, axis = call.array, call.argument, call.axis_argument
+    if array is None or amount is None or not can_rewrite(call):
+        return None
+    if intent.swaps_array_and_axis and axis:
+        array, axis = axis, array
+    function = API_BY_MEANING[intent.reading.meaning]
+    needed = [imports.binding(api_module, function.name)]
+    text = CallText(call, imports.document)
+    text.call_function(needed[0].alias)
+    for other in call.others.values():
+        text.remove(text.part_of(other))
+    first, second = text.part_of(array), text.part_of(amount)
+    if intent.swaps_array_and_axis:
+        text.reorder([first, second])
+    # Arguments keep their order, and so their order of evaluation.
+    first.keyword = None if text.parts[0] is first else "x"
+    second.keyword = None if text.parts[:2] == [first, second] else function.argument_keywords[0]
+    second.value = intent.amount or second.value
+    if axis:
+        text.part_of(axis).keyword = "axis"
+    elif call.function.fixed_axis and call.axis != 0:
+        text.append("axis", str(call.function.fixed_axis))
+    if intent.reading.uneven not in (None, "error"):
+        text.append("uneven", f"{call.quote}{intent.reading.uneven}{call.quote}")
+    module, module_import = xp or _own_module(call, imports)
+    if module is None:
+        return None
+    if module:
+        text.append("xp", module)
+    needed += [module_import] if module_import else []
+    if (edit := text.edit()) is None:
+        return None
+    releases = (call.root_name,) if call.root_name not in ("", module.partition(".")[0]) else ()
+    return Rewrite(f"Use `{function.name}`", edit, safe, tuple(needed), releases)
+
+
+def can_rewrite(call: SplitCall) -> bool:
+    has_loose_indices = call.argument is not None and call.argument.position is None
+    return not (call.has_star or call.signature_error or has_loose_indices or call.quote is None)
+
+
+def _own_module(call: SplitCall, imports: Imports) -> tuple[str | None, Import | None]:
+    """The text for `xp=`: empty where none is needed, and None where none can be written."""
+    function, array = call.function, call.array_value
+    if function.library == "api":
+        return (call.others["xp"].text if "xp" in call.others else ""), None
+    if function.is_method or call.library == "torch" or (call.missing_from and not call.root_name):
+        return "", None
+    is_own = isinstance(array, Array) and array.library == call.library and not array.declared
+    is_usual = function.modules[0] not in ("tensorflow.experimental.numpy", "paddle.compat")
+    if (
+        is_own
+        and is_usual
+        and call.library != "keras"
+        and not call.has_fallback
+        and not call.is_wrapped
+    ):
+        return "", None
+    if call.module_text:
+        return call.module_text, None
+    if call.has_fallback or call.is_wrapped or call.missing_from:
+        return None, None
+    return imports.module(function.modules[0])

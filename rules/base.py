@@ -1,0 +1,66 @@
+"""What a rule is, and what it returns."""
+
+from __future__ import annotations
+
+import inspect
+import textwrap
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from split_lint.analysis.call import Intent, SplitCall
+from split_lint.finding import SEVERITIES
+
+
+class Problem(NamedTuple):
+    message: str
+    # How the code fails, as `semantics.errors` names it. None where it fails silently.
+    failure: str | None = None
+    # What the author plainly meant, which becomes an unsafe fix.
+    intent: Intent | None = None
+
+
+Check = Callable[[SplitCall], Problem | None]
+
+
+@dataclass(frozen=True)
+class Rule:
+    code: str
+    name: str
+    explanation: str
+    # Source that the rule reports, and its corrected twin. Tests lint both.
+    bad: str
+    good: str
+    find: Check
+
+    @property
+    def summary(self) -> str:
+        return self.explanation.partition("\n")[0]
+
+    @property
+    def severity(self) -> str:
+        return SEVERITIES[self.code[3]]
+
+    @property
+    def page(self) -> str:
+        page = f"# {self.name} ({self.code})\n\nSeverity: {self.severity}.\n\n{self.explanation}\n"
+        if self.bad:
+            page += f"\n## Example\n\n```python\n{self.bad}```\n"
+            page += f"\nUse instead:\n\n```python\n{self.good}```\n"
+        return page
+
+
+def rule(imports: str = "", bad: str = "", good: str = "") -> Callable[[Check], Rule]:
+    """Make a rule of a check. Its module's name gives its code and name; its docstring explains."""
+
+    def example(body: str) -> str:
+        return body and f"{imports}\n\n{textwrap.dedent(body).strip()}\n"
+
+    def make(check: Check) -> Rule:
+        code, _, name = check.__module__.rpartition(".")[2].partition("_")
+        explanation = inspect.getdoc(check) or ""
+        return Rule(
+            code.upper(), name.replace("_", "-"), explanation, example(bad), example(good), check
+        )
+
+    return make

@@ -1,0 +1,101 @@
+"""Signs of what the author meant. A name is weak evidence, so no rule rests on one alone."""
+
+from __future__ import annotations
+
+import re
+from itertools import pairwise
+
+from split_lint.analysis.call import SplitCall
+from split_lint.semantics.partition import Quirk, Reading
+from split_lint.semantics.symbolic import Expr, Quotient, Symbol
+
+_GROUPS = {"comm", "cp", "dp", "ep", "group", "mp", "parallel", "pp", "sp", "tp", "world"}
+_COUNTED = {"devices", "folds", "gpus", "jobs", "parts", "pieces", "ranks", "shards", "workers"}
+_RANKS = {"rank", "device", "gpu", "worker", "shard", "process", "replica"}
+
+
+def words(name: str) -> list[str]:
+    return [word.lower() for word in re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])", name)]
+
+
+def _singular(word: str) -> str:
+    return re.sub(r"(?<=ch)es$|s$", "", word.removeprefix("mini"))
+
+
+def argument_words(call: SplitCall) -> list[str]:
+    return words(call.argument.name) if call.argument else []
+
+
+def sized_thing(name: str) -> str | None:
+    """`batch` for `batch_size`. `world_size` and the like are counts."""
+    parts = words(name)
+    if len(parts) > 1 and parts[-1] in ("size", "sz", "len", "length") and not _GROUPS & {*parts}:
+        return _singular(parts[-2])
+    if len(parts) > 1 and "per" in parts[:-1]:
+        return _singular(parts[-1])
+    return {"batchsize": "batch", "chunksize": "chunk", "blocksize": "block"}.get("".join(parts))
+
+
+def counted_thing(name: str) -> str | None:
+    """`chunk` for `num_chunks` or `chunk_count`."""
+    parts = words(name)
+    if not parts or "per" in parts:
+        return None
+    if len(parts) > 1 and parts[0] in ("n", "nb", "num", "number"):
+        return _singular(parts[-1])
+    if len(parts) > 1 and parts[-1] in ("count", "num"):
+        return _singular(parts[-2])
+    if parts[-1] == "size" and _GROUPS & {*parts} - {"group"}:
+        return "rank"
+    return _singular(parts[-1]) if parts[-1] in _COUNTED else None
+
+
+def pieces_are_called(call: SplitCall, thing: str) -> str | None:
+    """The name, of the result, a piece or the function, that calls the pieces `thing`s."""
+    function = call.scope.rpartition(".")[2]
+    names = [*call.uses.names, *([function] if call.uses.iterated or not call.uses.names else [])]
+    return next((name for name in names if thing in map(_singular, words(name))), None)
+
+
+def relies_on_count(call: SplitCall, count: Expr) -> str | None:
+    """How the code shows that it expects exactly `count` pieces."""
+    if call.uses.count_is_tested:
+        return None
+    for use in call.uses.indexings:
+        if use.counts_to == count:
+            return (
+                f"the result is indexed over `range({count})`"
+                if count.is_readable
+                else "the result is indexed over that range"
+            )
+        if use.index is None and use.counts_to is None and _RANKS & {*words(use.name)}:
+            return f"the result is indexed by `{use.name}`"
+    if count in call.uses.zipped_with:
+        return "the result is zipped with that many items"
+    return None
+
+
+def remainder_is_checked(call: SplitCall, divisor: Expr) -> bool:
+    """Whether the code has looked at a remainder by this divisor, or by a multiple of it."""
+    return any(checked.divided_by(divisor) is not None for checked in call.checked_divisors)
+
+
+def varying_symbol(expr: Expr | None) -> Symbol | None:
+    """The symbol, where a length is nothing but one that depends on the data."""
+    symbol = expr.symbol if expr else None
+    return symbol if symbol and symbol.varies_with and not isinstance(symbol, Quotient) else None
+
+
+def index_fault(call: SplitCall, reading: Reading) -> str | None:
+    """Why a reading that needs orderly indices refuses this call's."""
+    indices = call.numbers
+    if indices is None or Quirk.SORTED not in reading.quirks:
+        return None
+    if any((index.value or 0) < 0 for index in indices):
+        return "one is negative"
+    if any(((after - before).value or 0) < 0 for before, after in pairwise(indices)):
+        return "they are not sorted"
+    if Quirk.WITHIN_AXIS in reading.quirks and call.length:
+        beyond = any(((index - call.length).value or 0) > 0 for index in indices)
+        return f"axis {call.axis} has only length {call.length}" if beyond else None
+    return None

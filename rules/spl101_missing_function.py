@@ -1,0 +1,38 @@
+from __future__ import annotations
+
+from split_lint.analysis.call import Intent, SplitCall
+from split_lint.rules import wording
+from split_lint.rules.base import Problem, rule
+from split_lint.semantics import catalog
+from split_lint.semantics.function import ARRAY_CLASSES
+
+
+@rule(
+    "import jax.numpy as jnp",
+    bad="q, k, v = jnp.ones((2, 6)).split(3, axis=-1)",
+    good="q, k, v = jnp.split(jnp.ones((2, 6)), 3, axis=-1)",
+)
+def check(call: SplitCall) -> Problem | None:
+    """This library has no such function or method.
+
+    NumPy, JAX and TensorFlow arrays have no `split` or `chunk` method. NumPy has no `chunk`, and
+    PyTorch has no `array_split`. The call raises `AttributeError`.
+    """
+    library, function = call.missing_from, call.function
+    if library is None:
+        return None
+    owner = ARRAY_CLASSES[library] if function.is_method or not call.root_name else call.module_text
+    message = f"`{owner or catalog.LIBRARY_TITLES[library]}` has no `{function.name}`"
+    reading = call.reading
+    if function.name == "split" and not (
+        call.axis_argument and call.axis_argument.keyword == "dim"
+    ):
+        # Without `dim=`, the author had this library's own `split` function in mind.
+        own = catalog.usual_split(library)
+        reading = own.on_list if call.kind == "list" else own.on_int if call.kind else None
+    if reading is None or call.argument is None:
+        return Problem(
+            f"{message}; use the explicit API, or this library's own function", "missing"
+        )
+    intent = Intent(reading.plain)
+    return Problem(f"{message}; {wording.advice(call, intent)}", "missing", intent)

@@ -1,0 +1,39 @@
+from __future__ import annotations
+
+from split_lint.analysis.call import Intent, SplitCall
+from split_lint.analysis.values import (
+    Int,
+)
+from split_lint.rules import wording
+from split_lint.rules.base import Problem, rule
+from split_lint.semantics import catalog
+from split_lint.semantics.partition import (
+    EXACT,
+)
+
+
+@rule(
+    "import tensorflow as tf",
+    bad="steps = tf.split(0, 4, tf.ones((8, 2)))",
+    good="steps = tf.split(tf.ones((8, 2)), 4, axis=0)",
+)
+def check(call: SplitCall) -> Problem | None:
+    """`tf.split` is called as it was before TensorFlow 1.0.
+
+    The order was `(split_dim, num_split, value)`. It is now `(value, num_or_size_splits, axis)`,
+    in `tf.compat.v1` too.
+    """
+    if call.function is not catalog.BY_PATH["tensorflow.split"] or call.missing_from:
+        return None
+    axis, tensor = call.array, call.axis_argument
+    if not (axis and tensor and call.argument and isinstance(axis.value, Int)):
+        return None
+    if isinstance(tensor.value, Int):
+        return None
+    parts = ", ".join(map(wording.brief, (tensor.text, call.argument.text, f"axis={axis.text}")))
+    return Problem(
+        f"`tf.split` takes the tensor first and the axis last since TensorFlow 1.0, but here the "
+        f"number `{wording.brief(axis.text)}` comes first; write `tf.split({parts})`",
+        "type",
+        Intent(EXACT, swaps_array_and_axis=True) if call.kind != "list" else None,
+    )

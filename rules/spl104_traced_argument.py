@@ -1,0 +1,33 @@
+from __future__ import annotations
+
+from split_lint.analysis.call import SplitCall
+from split_lint.analysis.values import (
+    Items,
+)
+from split_lint.rules import wording
+from split_lint.rules.base import Problem, rule
+
+
+@rule(
+    "import jax\nimport jax.numpy as jnp",
+    bad="cut = jax.jit(lambda x, ways: jnp.split(x, ways))",
+    good="cut = jax.jit(lambda x, ways: jnp.split(x, ways), static_argnums=1)",
+)
+def check(call: SplitCall) -> Problem | None:
+    """The count or the indices are traced, and have no concrete value.
+
+    The number of pieces and their shapes must be known while `jax.jit` traces a function. Mark
+    the parameter as static, and compute indices with NumPy, not with `jax.numpy`.
+    """
+    values = [
+        call.value,
+        *((call.items.items or ()) if isinstance(call.value, Items) and call.items else ()),
+    ]
+    tracers = {getattr(value, "traced_by", None) for value in values}
+    if call.library != "jax" or "jax.jit" not in tracers:
+        return None
+    return Problem(
+        f"{wording.argument(call)} is traced by `jax.jit`, but {wording.title(call)} needs a "
+        "concrete value; make it static (`static_argnums`), or keep it in a tuple or NumPy array",
+        "type",
+    )

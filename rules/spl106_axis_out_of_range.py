@@ -1,0 +1,50 @@
+from __future__ import annotations
+
+from split_lint.analysis.call import SplitCall
+from split_lint.analysis.values import (
+    Float,
+    Items,
+    Nothing,
+    Text,
+)
+from split_lint.rules import wording
+from split_lint.rules.base import Problem, rule
+
+
+@rule(
+    "import numpy as np",
+    bad="halves = np.split(np.zeros((4, 6)), 2, axis=2)",
+    good="halves = np.split(np.zeros((4, 6)), 2, axis=1)",
+)
+def check(call: SplitCall) -> Problem | None:
+    """The array has no such axis, or the axis is not an int.
+
+    `vsplit` needs two dimensions and `dsplit` three. No library splits a 0-d array.
+    """
+    name, rank, axis = wording.title(call), call.rank, call.axis
+    value = call.axis_argument.value if call.axis_argument else None
+    is_odd = isinstance(value, Nothing | Text) or (
+        isinstance(value, Float) and not value.may_be_array
+    )
+    if (
+        call.axis_argument
+        and (is_odd or (isinstance(value, Items) and value.kind in ("list", "tuple")))
+        and call.library != "tensorflow"
+    ):
+        return Problem(
+            f"{name} needs an int as its axis, not `{wording.brief(call.axis_argument.text)}`",
+            "type",
+        )
+    if rank is None or axis is None or isinstance(call.array_value, Text):
+        return None
+    has = f"the array has {wording.counted(rank, 'dimension')}"
+    if rank < call.function.least_rank:
+        return Problem(
+            f"{name} needs {wording.counted(call.function.least_rank, 'dimension')} or more, but {has}",
+            "axis",
+        )
+    if not -rank <= axis < rank:
+        return Problem(
+            f"{name} cuts axis {axis}, but {has}; use an axis from {-rank} to {rank - 1}", "axis"
+        )
+    return None

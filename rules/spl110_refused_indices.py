@@ -1,0 +1,34 @@
+from __future__ import annotations
+
+from split_lint.analysis.call import Intent, SplitCall
+from split_lint.rules import signs, wording
+from split_lint.rules.base import Problem, rule
+from split_lint.semantics.partition import (
+    INDICES,
+)
+
+
+@rule(
+    "import jax.numpy as jnp",
+    bad="features, label = jnp.split(jnp.arange(5), [-1])",
+    good="features, label = jnp.split(jnp.arange(5), [4])",
+)
+def check(call: SplitCall) -> Problem | None:
+    """This library refuses indices that NumPy would accept.
+
+    NumPy uses indices as slice bounds, so they may be negative, unsorted or too large. JAX needs
+    them sorted and within the axis. `split_at` gives NumPy's pieces on every library.
+    """
+    if call.meaning != "indices" or call.reading is None or call.has_fallback:
+        return None
+    fault = signs.index_fault(call, call.reading)
+    if fault is None:
+        return None
+    other, intent = wording.fitting_reading(call)
+    intent = intent or Intent(INDICES)
+    return Problem(
+        f"{wording.reads_as(call)}, and refuses them because {fault}"
+        + (other or f"; for NumPy's reading, {wording.advice(call, intent)}"),
+        "value",
+        intent,
+    )

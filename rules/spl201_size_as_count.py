@@ -1,0 +1,70 @@
+from __future__ import annotations
+
+from split_lint.analysis.call import Intent, SplitCall
+from split_lint.rules import signs, wording
+from split_lint.rules.base import Problem, rule
+from split_lint.semantics.partition import (
+    SIZE,
+)
+from split_lint.semantics.symbolic import Expr
+
+
+@rule(
+    "import numpy as np",
+    bad="def batches(rows, batch_size):\n    return np.array_split(rows, batch_size)",
+    good="def batches(rows, batch_size):\n    return np.split(rows, range(batch_size, len(rows), batch_size))",
+)
+def check(call: SplitCall) -> Problem | None:
+    """A piece's size is given where the function wants a count of pieces.
+
+    It is reported where the axis is k times the number and k names are unpacked; where the number
+    is the length divided by a count; or where it is named like the size of a thing (`batch_size`)
+    and the pieces are named as that thing (`batches`).
+    """
+    if call.meaning != "count" or call.number is None or call.library == "onnx":
+        return None
+    sign = _shape_sign(call, call.number) or _name_sign(call, call.number)
+    if sign is None:
+        return None
+    intent = Intent(SIZE)
+    return Problem(
+        f"{wording.reads_as(call)}, but {sign}; `torch.split` would read it as a size: {wording.advice(call, intent)}",
+        intent=intent,
+    )
+
+
+def _shape_sign(call: SplitCall, number: Expr) -> str | None:
+    names = call.uses.unpacked
+    if (
+        number.value is None
+        and call.length
+        and names
+        and names > 1
+        and call.length == number * names
+    ):
+        return f"{wording.axis_length(call)} and {names} names are unpacked"
+    if call.floor_of and call.floor_of[0] == call.length:
+        divisor = call.floor_of[1]
+        if names and names > 1 and divisor.value == names and number.value != names:
+            return f"it is the length divided by {names}, and {names} names are unpacked"
+        if reliance := signs.relies_on_count(call, divisor):
+            return (
+                None
+                if signs.relies_on_count(call, number) and divisor.value
+                else f"it is the length divided by {divisor}, and {reliance}"
+            )
+    return None
+
+
+def _name_sign(call: SplitCall, number: Expr) -> str | None:
+    thing = signs.sized_thing(call.argument.name) if call.argument else None
+    # One piece for each row is the usual reason to pass a batch's size as a count.
+    is_measured = any(".shape[" in symbol.name for symbol in number.symbols)
+    if thing is None or is_measured or number == call.length or call.floor_of or call.uses.unpacked:
+        return None
+    if signs.relies_on_count(call, number):
+        return None
+    name = signs.pieces_are_called(call, thing)
+    return (
+        name and f"it is named as one {thing}'s size, and `{name.lstrip('.')}` names the pieces so"
+    )

@@ -1,0 +1,78 @@
+from __future__ import annotations
+
+from split_lint.analysis.call import Intent, SplitCall
+from split_lint.rules import signs, wording
+from split_lint.rules.base import Problem, rule
+from split_lint.semantics.partition import (
+    EXACT,
+    SPREAD,
+)
+from split_lint.semantics.symbolic import Expr
+
+_FRACTIONS = {2: {"half", "halves"}, 3: {"third", "thirds"}, 4: {"quarter", "quarters"}}
+
+
+@rule(
+    "import torch",
+    bad="first_half = torch.zeros(4, 26).split(2, dim=-1)[0]",
+    good="first_half = torch.zeros(4, 26).chunk(2, dim=-1)[0]",
+)
+def check(call: SplitCall) -> Problem | None:
+    """A count of pieces is given where the function wants a piece's size.
+
+    It is reported where the axis is n times an unknown width and n names are unpacked; where the
+    number is the whole length; where the code then uses exactly n of more pieces, or calls them
+    halves; or where it is named like a count (`world_size`) and the code relies on that count.
+    """
+    if call.meaning != "size" or call.number is None or call.library == "onnx":
+        return None
+    sign = _shape_sign(call, call.number) or _use_sign(call, call.number)
+    if sign is None:
+        return None
+    intent = Intent(EXACT if call.length and call.length.divided_by(call.number) else SPREAD)
+    return Problem(
+        f"{wording.reads_as(call)}, but {sign}; `np.split` would read it as a count: {wording.advice(call, intent)}",
+        intent=intent,
+    )
+
+
+def _shape_sign(call: SplitCall, number: Expr) -> str | None:
+    length, names = call.length, call.uses.unpacked
+    if length is None or number.value == 1:
+        return None
+    if length.value is None and names and number.value == names and length.divided_by(names):
+        return (
+            f"{wording.axis_length(call)}, so this gives {length // names} pieces for {names} names"
+        )
+    name = call.argument.name if call.argument else ""
+    is_reused = signs.sized_thing(name) is not None or "size" in signs.words(name)
+    if length == number and not is_reused and (call.uses.iterated or signs.counted_thing(name)):
+        return "that is the whole length of the axis, so the array comes back in one piece"
+    return None
+
+
+def _use_sign(call: SplitCall, number: Expr) -> str | None:
+    count, pieces = number.value, call.pieces
+    if pieces and pieces.count == count:
+        return None
+    if count and count > 1 and not call.uses.unpacked:
+        used = {use.index for use in call.uses.indexings}
+        gives = f"this gives {wording.gives(pieces)}" if pieces else ""
+        if pieces and not call.uses.iterated and len(used) == count and used == set(range(count)):
+            return f"{gives}, and only the first {count} are used"
+        named = [n for n in call.uses.names if _FRACTIONS.get(count, set()) & {*signs.words(n)}]
+        if named and (pieces or len(used) == count):
+            return f"{gives + ', and ' if gives else ''}`{named[0]}` expects {count} pieces"
+    thing = signs.counted_thing(call.argument.name) if call.argument else None
+    if thing is None or call.floor_of or count == 1:
+        return None
+    if reliance := signs.relies_on_count(call, number):
+        return f"it is named as a count, and {reliance}"
+    name = signs.pieces_are_called(call, thing) if thing in _KINDS_OF_PIECE else None
+    return (
+        name
+        and f"it is named as a number of {thing}s, and `{name.lstrip('.')}` names the pieces so"
+    )
+
+
+_KINDS_OF_PIECE = {"batch", "block", "chunk", "fold", "part", "piece", "segment", "shard", "split"}

@@ -1,0 +1,75 @@
+from __future__ import annotations
+
+from itertools import pairwise
+
+from split_lint.analysis.call import Intent, SplitCall
+from split_lint.rules import signs, wording
+from split_lint.rules.base import Problem, rule
+from split_lint.semantics.partition import (
+    LENGTHS,
+)
+from split_lint.semantics.symbolic import concrete, total
+
+_LENGTH_WORDS = {"counts", "lengths", "lens", "sizes", "widths"}
+
+
+@rule(
+    "import numpy as np",
+    bad="def regroup(flat, groups):\n    return np.split(flat, [len(group) for group in groups])",
+    good="def regroup(flat, groups):\n    return np.split(flat, np.cumsum([len(group) for group in groups])[:-1])",
+)
+def check(call: SplitCall) -> Problem | None:
+    """Piece lengths are given where the function wants cut indices.
+
+    It is reported where the list repeats a number or goes down; where it comes from `len`,
+    `bincount` or `diff`; or where it adds up to the axis and is symbolic or named as lengths.
+    """
+    if (
+        call.function.on_list is None
+        or call.function.on_list.meaning != "indices"
+        or call.kind == "int"
+    ):
+        return None
+    sign = _origin_sign(call) or _value_sign(call)
+    if sign is None:
+        return None
+    intent = Intent(LENGTHS)
+    return Problem(
+        f"{wording.title(call)} reads {wording.argument(call)} as cut indices, but {sign}; "
+        f"`torch.split` would read them as lengths: {wording.advice(call, intent)}",
+        intent=intent,
+    )
+
+
+def _is_named_as_lengths(call: SplitCall) -> bool:
+    return bool(_LENGTH_WORDS & {*signs.argument_words(call)})
+
+
+def _origin_sign(call: SplitCall) -> str | None:
+    if call.role != "lengths":
+        return None
+    if call.items is None:
+        return "they are an ONNX node's `split` attribute, which holds lengths"
+    # One length is also the one index that follows it.
+    return None if call.items.size.value == 1 else f"they come from {call.items.origin}"
+
+
+def _value_sign(call: SplitCall) -> str | None:
+    numbers, items = call.numbers, call.items
+    if numbers is None:
+        repeated = items and items.repeats_one_item and items.size.value != 1
+        return "they are all the same, so the middle pieces are empty" if repeated else None
+    if len(numbers) < 2 or any((number.value or 0) < 0 for number in numbers):
+        return None
+    # Code that unpacks n + 1 pieces knows that these are indices.
+    if any(not use.starred and use.count == len(numbers) + 1 for use in call.uses.unpackings):
+        return None
+    for before, after in pairwise(numbers):
+        if before == after and before.value != 0:
+            return f"{before} comes twice, which gives an empty piece"
+        if ((after - before).value or 0) < 0:
+            return f"{after} comes after {before}, which gives an empty piece"
+    is_telling = concrete(numbers) is None or _is_named_as_lengths(call)
+    if is_telling and total(numbers) == call.length and numbers[0].value != 0:
+        return f"they add up to the length of the axis, {call.length}"
+    return None

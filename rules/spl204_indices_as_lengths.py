@@ -1,0 +1,46 @@
+from __future__ import annotations
+
+from itertools import pairwise
+
+from split_lint.analysis.call import Intent, SplitCall
+from split_lint.rules import wording
+from split_lint.rules.base import Problem, rule
+from split_lint.semantics.partition import (
+    INDICES,
+)
+from split_lint.semantics.symbolic import Expr, total
+
+
+@rule(
+    "import numpy as np\nimport torch",
+    bad="def regroup(flat, sizes):\n    return torch.split(flat, np.cumsum(sizes)[:-1].tolist())",
+    good="def regroup(flat, sizes):\n    return torch.split(flat, sizes)",
+)
+def check(call: SplitCall) -> Problem | None:
+    """Cut indices are given where the function wants piece lengths.
+
+    It is reported where the list comes from `cumsum`, `accumulate`, `nonzero` or a range with a
+    step, or where it reads `[a, a + b]` and does not add up to a known axis.
+    """
+    if call.meaning != "lengths" or call.items is None or call.pieces or call.library == "onnx":
+        return None
+    if call.role == "indices" and call.items.size.value != 1:
+        sign = f"they come from {call.items.origin}"
+    elif _are_running_totals(call):
+        sign = f"each holds the one before, and {wording.axis_length(call)}"
+    else:
+        return None
+    intent = Intent(INDICES)
+    return Problem(
+        f"{wording.reads_as(call)}, but {sign}; `np.split` would read them as cut indices: {wording.advice(call, intent)}",
+        "value",
+        intent,
+    )
+
+
+def _are_running_totals(call: SplitCall) -> bool:
+    numbers, length = call.numbers, call.length
+    if not numbers or length is None or length.symbol or total(numbers) == length:
+        return False
+    steps = [after - before for before, after in pairwise([Expr.of(0), *numbers, length])]
+    return all(step.terms and min(step.terms.values()) > 0 for step in steps)

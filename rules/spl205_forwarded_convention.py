@@ -1,0 +1,49 @@
+from __future__ import annotations
+
+from split_lint.analysis.call import SplitCall
+from split_lint.analysis.values import (
+    Unknown,
+)
+from split_lint.rules import wording
+from split_lint.rules.base import Problem, rule
+from split_lint.semantics import catalog
+
+# A parameter's name, and the function whose convention it announces.
+_CONVENTIONS = {
+    "indices_or_sections": "numpy.split",
+    "num_or_indices": "paddle.tensor_split",
+    "num_or_sections": "paddle.split",
+    "num_or_size_splits": "tensorflow.split",
+    "split_size_or_sections": "torch.split",
+}
+
+
+@rule(
+    "import torch",
+    bad="def split(x, indices_or_sections, axis=0):\n    return torch.split(x, indices_or_sections, dim=axis)",
+    good="def split(x, indices_or_sections, axis=0):\n    return torch.tensor_split(x, indices_or_sections, dim=axis)",
+)
+def check(call: SplitCall) -> Problem | None:
+    """A wrapper takes one library's argument and hands it, unchanged, to another library.
+
+    The parameter has the very name that one library gives it, such as NumPy's
+    `indices_or_sections`, and the function that receives it reads an int or a list differently.
+    """
+    name = call.value.parameter if isinstance(call.value, Unknown) else None
+    if name not in _CONVENTIONS or name in call.function.argument_keywords or call.tested:
+        return None
+    source, own = catalog.BY_PATH[_CONVENTIONS[name]], call.function
+    differences = [
+        f"{kind} as {wording.MEANINGS[mine.meaning]}, not {wording.MEANINGS[theirs.meaning]}"
+        for kind, mine, theirs in (
+            ("an int", own.on_int, source.on_int),
+            ("a list", own.on_list, source.on_list),
+        )
+        if mine and theirs and mine.meaning != theirs.meaning
+    ]
+    if not differences:
+        return None
+    return Problem(
+        f"`{name}` is `{source.title}`'s argument, but {wording.title(call)} reads {', and '.join(differences)}; "
+        "convert it, or use the explicit API"
+    )

@@ -1,0 +1,34 @@
+from __future__ import annotations
+
+from split_lint.analysis.call import Intent, SplitCall
+from split_lint.rules import signs, wording
+from split_lint.rules.base import Problem, rule
+from split_lint.semantics.partition import (
+    EXACT,
+    SPREAD,
+)
+
+
+@rule(
+    "import numpy as np",
+    bad="def shards(ids):\n    return np.split(np.unique(ids), 4)",
+    good="def shards(ids):\n    return np.array_split(np.unique(ids), 4)",
+)
+def check(call: SplitCall) -> Problem | None:
+    """An exact count is used on a length that depends on the data.
+
+    After `unique`, `nonzero` or a boolean mask the length can be anything, so the call works on
+    some inputs and raises on others.
+    """
+    symbol, count = signs.varying_symbol(call.length), call.number
+    if call.reading is None or call.reading.plain != EXACT or symbol is None or count is None:
+        return None
+    if count.value == 1 or symbol in count.symbols or signs.remainder_is_checked(call, count):
+        return None
+    intent = Intent(SPREAD)
+    return Problem(
+        f"the length of axis {call.axis} comes from {symbol.varies_with} and depends on the data, but "
+        f"{wording.title(call)} raises unless {wording.argument(call)} divides it; {wording.advice(call, intent)}",
+        "value",
+        intent,
+    )

@@ -1,0 +1,72 @@
+from __future__ import annotations
+
+from split_lint.analysis.call import Intent, SplitCall
+from split_lint.rules import signs, wording
+from split_lint.rules.base import Problem, rule
+from split_lint.semantics.partition import (
+    SPREAD,
+)
+from split_lint.semantics.symbolic import Quotient
+
+
+@rule(
+    "import torch",
+    bad="def mine(x: torch.Tensor, rank, ranks):\n    return x.split(len(x) // ranks)[rank]",
+    good="def mine(x: torch.Tensor, rank, ranks):\n    return x.tensor_split(ranks)[rank]",
+)
+def check(call: SplitCall) -> Problem | None:
+    """A size that was rounded down leaves a remainder.
+
+    `split(length // n)` gives more than n pieces unless n divides the length, and code that reads
+    n of them silently loses the rest. Likewise n lengths of `length // n` fall short of the axis.
+    """
+    return (
+        _as_size(call)
+        if call.meaning == "size"
+        else _as_lengths(call)
+        if call.meaning == "lengths"
+        else None
+    )
+
+
+def _as_size(call: SplitCall) -> Problem | None:
+    if call.floor_of is None or call.floor_of[0] != call.length:
+        return None
+    length, count = call.floor_of
+    if length.divided_by(count) or signs.remainder_is_checked(call, count):
+        return None
+    if call.pieces and not call.uses.unpackings and not call.uses.count_is_tested:
+        sign: str | None = (
+            f"{wording.axis_length(call)}, so this gives {wording.gives(call.pieces)}, not {count}"
+        )
+    else:
+        reliance = signs.relies_on_count(call, count)
+        sign = reliance and f"a remainder becomes an extra piece, and {reliance}"
+    if sign is None:
+        return None
+    intent = Intent(SPREAD, str(count)) if count.value or str(count) in call.parameters else None
+    return Problem(
+        f"{wording.reads_as(call)}, which is rounded down: {sign}; {wording.advice(call, intent or Intent(SPREAD, str(count)))}",
+        intent=intent,
+    )
+
+
+def _as_lengths(call: SplitCall) -> Problem | None:
+    lengths = call.numbers or []
+    share = lengths[0].symbol if len(set(lengths)) == 1 else None
+    if not isinstance(share, Quotient) or share.dividend != call.length:
+        return None
+    # Widths are nearly always even, so halves are left alone.
+    if (
+        share.divisor.value != len(lengths)
+        or len(lengths) == 2
+        or signs.remainder_is_checked(call, share.divisor)
+    ):
+        return None
+    intent = Intent(SPREAD, str(len(lengths)))
+    return Problem(
+        f"{len(lengths)} lengths of `{share}` fall short of the axis unless {len(lengths)} divides {call.length}; "
+        f"give the last one the remainder, or {wording.advice(call, intent)}",
+        "value",
+        intent,
+    )

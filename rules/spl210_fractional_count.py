@@ -1,0 +1,51 @@
+from __future__ import annotations
+
+import math
+
+from split_lint.analysis.call import SplitCall
+from split_lint.analysis.values import (
+    Float,
+)
+from split_lint.rules import signs, wording
+from split_lint.rules.base import Problem, rule
+from split_lint.semantics.partition import (
+    EXACT,
+)
+
+
+@rule(
+    "import numpy as np",
+    bad="parts = np.array_split(np.arange(20), 4.8)",
+    good="parts = np.array_split(np.arange(20), 5)",
+)
+def check(call: SplitCall) -> Problem | None:
+    """The count is a fraction, which this library silently truncates.
+
+    `np.array_split(x, len(x) / 100)` makes fewer, longer pieces than intended, and raises for
+    fewer than 100 items. A whole float, such as the result of `np.ceil`, is not reported.
+    """
+    value = call.value
+    if (
+        not isinstance(value, Float)
+        or value.whole
+        or call.meaning != "count"
+        or call.reading is None
+    ):
+        return None
+    if value.number is not None:
+        if not math.isfinite(value.number) or value.number == int(value.number):
+            return None
+        sign = f"it is {value.number:g}, which is silently cut down to {int(value.number)}"
+    elif (
+        value.ratio
+        and not value.ratio[0].divided_by(value.ratio[1])
+        and call.reading.plain != EXACT
+    ):
+        if signs.remainder_is_checked(call, value.ratio[1]):
+            return None
+        sign = "`/` gives a fraction, which is silently cut down"
+    else:
+        return None
+    return Problem(
+        f"{wording.reads_as(call)}, but {sign}; round it yourself, with `math.ceil` or `//`"
+    )

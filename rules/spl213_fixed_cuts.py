@@ -1,0 +1,29 @@
+from __future__ import annotations
+
+from split_lint.analysis.call import SplitCall
+from split_lint.rules import wording
+from split_lint.rules.base import Problem, rule
+
+
+@rule(
+    "import numpy as np",
+    bad="def regroup(flat, counts):\n    sizes = counts.tolist()\n    return np.split(flat, [sizes[0], sum(sizes[:2])])",
+    good="def regroup(flat, counts):\n    return np.split(flat, np.cumsum(counts)[:-1])",
+)
+def check(call: SplitCall) -> Problem | None:
+    """A fixed number of cuts is taken from a list that may have any length.
+
+    The code works for as many items as it was written for. With more, the later ones silently
+    share the last piece.
+    """
+    cuts = call.items.items if call.items and call.meaning == "indices" else None
+    if not cuts or len(cuts) < 2 or call.uses.unpackings or call.uses.indexings or call.tested:
+        return None
+    sources = {getattr(cut, "drawn_from", None) for cut in cuts}
+    source = sources.pop()
+    if sources or source is None:
+        return None
+    return Problem(
+        f"{wording.title(call)} always makes {len(cuts) + 1} pieces here, but the cuts come from "
+        f"`{source}`, which may have any length; use all of it, with `split_by_lengths` or `split_at`"
+    )

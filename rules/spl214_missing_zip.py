@@ -1,0 +1,28 @@
+from __future__ import annotations
+
+from split_lint.analysis.call import SplitCall
+from split_lint.rules.base import Problem, rule
+from split_lint.semantics.symbolic import Expr
+
+
+@rule(
+    "import torch",
+    bad="def pair(x: torch.Tensor, t: torch.Tensor):\n    return [a + b for a, b in (x.split(1), t.split(1))]",
+    good="def pair(x: torch.Tensor, t: torch.Tensor):\n    return [a + b for a, b in zip(x.split(1), t.split(1))]",
+)
+def check(call: SplitCall) -> Problem | None:
+    """A loop runs over whole split results, where it was meant to pair their pieces.
+
+    Without `zip`, the names take the pieces of the first result, then those of the second. That
+    raises unless each result has exactly that many pieces, and is silently wrong if it has.
+    """
+    names = call.uses.looped_over_whole
+    if names is None or (call.piece_count or (call.meaning == "count" and call.number)) == Expr.of(
+        names
+    ):
+        return None
+    return Problem(
+        f"the loop runs over {names} whole results and unpacks each into {names} names; "
+        "to pair their pieces, wrap them in `zip(...)`",
+        "unpack",
+    )

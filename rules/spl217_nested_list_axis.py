@@ -1,0 +1,34 @@
+from __future__ import annotations
+
+from split_lint.analysis.call import Intent, SplitCall
+from split_lint.analysis.values import (
+    shape_of,
+)
+from split_lint.rules import wording
+from split_lint.rules.base import Problem, rule
+from split_lint.semantics.function import Odd
+
+
+@rule(
+    "import numpy as np",
+    bad="left, right = np.array_split([[1, 2, 3], [4, 5, 6]], 2, axis=1)",
+    good="left, right = np.array_split(np.array([[1, 2, 3], [4, 5, 6]]), 2, axis=1)",
+)
+def check(call: SplitCall) -> Problem | None:
+    """NumPy splits a nested list on an axis other than 0, and measures the wrong one.
+
+    A list has no `shape`, so NumPy takes `len(...)` as the length of whichever axis is cut.
+    Items are silently dropped, or the pieces are uneven.
+    """
+    if call.function.library != "numpy" or call.odd_array is not Odd.LIST or not call.axis:
+        return None
+    shape = shape_of(call.array_value)
+    is_nested = call.axis > 0 or (shape.rank or 0) + call.axis > 0
+    if not is_nested or call.length == shape.dim(0):
+        return None
+    intent = call.reading and Intent(call.reading.plain)
+    return Problem(
+        f"{wording.title(call)} measures a list by its outer length, not along axis {call.axis}, "
+        "so the pieces are silently wrong; wrap it in `np.asarray(...)`",
+        intent=intent,
+    )

@@ -1,0 +1,46 @@
+from __future__ import annotations
+
+from split_lint.analysis.call import Intent, SplitCall
+from split_lint.analysis.values import (
+    shape_of,
+)
+from split_lint.rules import signs, wording
+from split_lint.rules.base import Problem, rule
+from split_lint.semantics.function import Odd
+from split_lint.semantics.partition import (
+    INDICES,
+    LENGTHS,
+)
+
+
+@rule(
+    "import torch",
+    bad="def by_owner(rows, owners):\n    return torch.split(rows, torch.bincount(owners))",
+    good="def by_owner(rows, owners):\n    return torch.split(rows, torch.bincount(owners).tolist())",
+)
+def check(call: SplitCall) -> Problem | None:
+    """The argument is rejected in all but a special case.
+
+    `torch.split` takes a tensor only if it holds one number. `keras.ops.split` takes negative,
+    unsorted or too large indices only on its NumPy backend.
+    """
+    function = call.function
+    if (
+        call.odd_argument is Odd.OWN
+        and Odd.OWN in function.rejects
+        and shape_of(call.value).dim(0).value != 1
+    ):
+        return Problem(
+            f"{wording.argument(call)} is a tensor, which {wording.title(call)} rejects unless it holds one number; add `.tolist()`",
+            "type",
+            Intent(LENGTHS) if function.on_list else None,
+        )
+    fault = function.on_list_portably and signs.index_fault(call, function.on_list_portably)
+    if not fault:
+        return None
+    intent = Intent(INDICES)
+    return Problem(
+        f"{wording.reads_as(call)}, and every backend but NumPy refuses them because {fault}; {wording.advice(call, intent)}",
+        "value",
+        intent,
+    )

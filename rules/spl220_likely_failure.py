@@ -1,0 +1,17 @@
+from __future__ import annotations
+
+from split_lint.analysis.call import SplitCall
+from split_lint.rules.base import rule
+
+
+@rule(
+    "import numpy as np",
+    bad="def halve(x):\n    return np.split(x, 2)\n\n\nhalve(np.arange(9))",
+    good="def halve(x):\n    return np.array_split(x, 2)\n\n\nhalve(np.arange(9))",
+)
+def check(call: SplitCall) -> None:
+    """An SPL1 error that holds on one assumption, which the message names.
+
+    The assumption is the arguments of one caller in the same file; that a convolution's input
+    has a batch axis; or that a method's receiver belongs to the library that the file imports.
+    """

@@ -1,0 +1,50 @@
+from __future__ import annotations
+
+from split_lint.analysis.call import Intent, SplitCall
+from split_lint.rules import signs, wording
+from split_lint.rules.base import Problem, rule
+from split_lint.semantics.partition import (
+    Reading,
+)
+
+
+@rule(
+    "import torch\nfrom split_lint.api import split_by_lengths",
+    bad="def cut(x, widths):\n    return torch.split(x, widths)",
+    good="def cut(x, widths):\n    return split_by_lengths(x, widths)",
+)
+def check(call: SplitCall) -> Problem | None:
+    """A split's argument could be an int or a list, and each means something else.
+
+    There is no safe fix. Annotate the argument, or choose the explicit call yourself. The unsafe
+    fix guesses from the argument's name.
+    """
+    on_int, on_list = call.function.on_int, call.function.on_list
+    if call.kind is not None or on_int is None or on_list is None:
+        return None
+    return Problem(
+        f"{wording.title(call)} reads {wording.argument(call)} as {wording.MEANINGS[on_int.meaning]} if it is an int and as "
+        f"{wording.MEANINGS[on_list.meaning]} if it is a list, and other libraries differ; "
+        f"write {wording.explicit(call, on_int)} or {wording.explicit(call, on_list)}",
+        intent=_guess(call, on_int, on_list),
+    )
+
+
+def _guess(call: SplitCall, on_int: Reading, on_list: Reading) -> Intent | None:
+    words = signs.argument_words(call)
+    if not words or "or" in words:
+        return None
+    if words[-1] in (
+        "counts",
+        "dims",
+        "indices",
+        "lengths",
+        "lens",
+        "sections",
+        "sizes",
+        "splits",
+        "widths",
+    ) and words[0] not in ("n", "num"):
+        return Intent(on_list.plain)
+    is_number = words[-1] in ("count", "dim", "length", "size", "width") or words[0] in ("n", "num")
+    return Intent(on_int.plain) if is_number else None

@@ -1,0 +1,113 @@
+"""The phrases that messages share."""
+
+from __future__ import annotations
+
+from split_lint.analysis.call import Intent, SplitCall
+from split_lint.semantics.catalog import API_BY_MEANING
+from split_lint.semantics.partition import (
+    ALLOW_FEWER,
+    EXACT,
+    INDICES,
+    LENGTHS,
+    SIZE,
+    SPREAD,
+    Pieces,
+    Reading,
+)
+from split_lint.semantics.symbolic import Expr
+
+MEANINGS = {
+    "count": "a count of pieces",
+    "size": "the size of each piece",
+    "lengths": "piece lengths",
+    "indices": "cut indices",
+}
+# Each reading, with the best-known function that has it.
+EXEMPLARS = {
+    EXACT: "np.split",
+    SIZE: "torch.split",
+    SPREAD: "np.array_split",
+    ALLOW_FEWER: "torch.chunk",
+    LENGTHS: "torch.split",
+    INDICES: "np.split",
+}
+_LONGEST_QUOTE = 40
+
+
+def brief(text: str) -> str:
+    """Source text that fits in a one-line message."""
+    return text if len(text) <= _LONGEST_QUOTE and text.isprintable() else "..."
+
+
+def argument(call: SplitCall) -> str:
+    text = brief(call.argument.text) if call.argument else "..."
+    return "its argument" if text == "..." else f"`{text}`"
+
+
+def title(call: SplitCall) -> str:
+    return f"`{call.function.title}`"
+
+
+def reads_as(call: SplitCall) -> str:
+    return f"{title(call)} reads {argument(call)} as {MEANINGS[call.meaning]}"
+
+
+def axis_length(call: SplitCall) -> str:
+    return f"axis {call.axis} has length {call.length}"
+
+
+def counted(count: int | Expr, noun: str = "piece") -> str:
+    return f"{count} {noun}" if str(count) == "1" else f"{count} {noun}s"
+
+
+def gives(pieces: Pieces) -> str:
+    return f"{counted(pieces.count)}, {pieces}"
+
+
+def explicit(call: SplitCall, reading: Reading, amount: str | None = None) -> str:
+    """The call to the explicit API that has this reading."""
+    parts = [brief(call.array.text) if call.array else "x"]
+    parts.append(brief(amount or (call.argument.text if call.argument else "...")))
+    if call.axis_argument and call.axis != 0:
+        parts.append(f"axis={brief(call.axis_argument.text)}")
+    elif call.axis:
+        parts.append(f"axis={call.axis}")
+    if reading.uneven not in (None, "error"):
+        parts.append(f'uneven="{reading.uneven}"')
+    return f"`{API_BY_MEANING[reading.meaning].name}({', '.join(parts)})`"
+
+
+def advice(call: SplitCall, intent: Intent) -> str:
+    return f"write {explicit(call, intent.reading, intent.amount)}"
+
+
+def fitting_reading(call: SplitCall) -> tuple[str, Intent | None]:
+    """Which other library's reading would have worked, as the end of a message."""
+    if call.library == "onnx":
+        return "", None
+    own = call.reading.plain if call.reading else None
+    readings = [SPREAD, *EXEMPLARS] if own in (EXACT, ALLOW_FEWER) else list(EXEMPLARS)
+    for reading in readings:
+        if reading == own or reading.takes_list != (call.kind == "list"):
+            continue
+        outcome = call.outcome_as(reading)
+        if isinstance(outcome, Pieces):
+            fits = outcome.starts is None and all(size for size, _ in outcome.runs)
+            count, would = outcome.count, f"would give {outcome}"
+        elif outcome is None and call.uses.unpackings and (known := _count_as(call, reading)):
+            fits, count, would = True, known, f"would give {counted(known)}"
+        else:
+            continue
+        if fits and all(use.fits(count) for use in call.uses.unpackings):
+            intent = Intent(reading)
+            return f"; `{EXEMPLARS[reading]}` {would}: {advice(call, intent)}", intent
+    return "", None
+
+
+def _count_as(call: SplitCall, reading: Reading) -> int | None:
+    if reading.takes_list:
+        return None if call.numbers is None else len(call.numbers) + (reading == INDICES)
+    if call.number is None:
+        return None
+    count = call.number if reading != SIZE else call.length and call.length.divided_by(call.number)
+    return count.value if count else None

@@ -1,0 +1,213 @@
+"""`SplitCall`: the one record of a call. Every rule, fixer and command reads it."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import NamedTuple
+
+from split_lint.analysis.uses import Uses
+from split_lint.analysis.values import Array, Float, Int, Items, Text, Unknown, Value, expr_of
+from split_lint.analysis.values import exprs_of as items_as_exprs
+from split_lint.semantics.errors import EXPECTED
+from split_lint.semantics.function import Function, Odd
+from split_lint.semantics.partition import Outcome, Pieces, Reading, Refusal, partition
+from split_lint.semantics.symbolic import Expr, Symbol, concrete
+
+
+class Argument(NamedTuple):
+    value: Value
+    text: str
+    # The name or attribute that the text ends in, such as `size` for `self.size`.
+    name: str = ""
+    keyword: str | None = None
+    # Its place among the call's arguments. None for a method's receiver.
+    position: int | None = None
+
+
+class Caller(NamedTuple):
+    """The call, in the same file, whose arguments a record rests on."""
+
+    text: str
+    row: int
+    cell: int | None
+
+
+class Intent(NamedTuple):
+    """What the author of a faulty or unclear call probably meant."""
+
+    reading: Reading
+    # The argument's new text, where it changes.
+    amount: str | None = None
+    swaps_array_and_axis: bool = False
+
+
+@dataclass(eq=False, kw_only=True)
+class SplitCall:
+    function: Function
+    # Offsets of the whole call expression.
+    start: int
+    end: int
+    text: str
+    # The enclosing classes and functions, joined by dots.
+    scope: str = ""
+    # Whether the evidence for the library is proof, and not a guess.
+    proven: bool = True
+    # The function is reached through an import that has a fallback, or a project's own wrapper.
+    has_fallback: bool = False
+    is_wrapped: bool = False
+    # The quote that a rewrite may use. None inside an f-string that allows no rewrite.
+    quote: str | None = '"'
+    # The library has no such function or method; `function` is the one that the author knew.
+    missing_from: str | None = None
+
+    # For a function: the module as the call spells it, and the first name in the callee.
+    module_text: str = ""
+    root_name: str = ""
+
+    array: Argument | None = None
+    argument: Argument | None = None
+    axis_argument: Argument | None = None
+    others: dict[str, Argument] = field(default_factory=dict)
+    # Why the arguments do not fit the signature.
+    signature_error: str | None = None
+    # `*args` or `**kwargs` may hold more.
+    has_star: bool = False
+
+    # "int" or "list", and whether that is proven.
+    kind: str | None = None
+    kind_is_proven: bool = False
+    odd_argument: Odd | None = None
+    odd_array: Odd | None = None
+    reading: Reading | None = None
+    axis: int | None = None
+    rank: int | None = None
+    length: Expr | None = None
+    # The length holds if a convolution's input has a batch axis.
+    length_is_assumed: bool = False
+
+    uses: Uses = field(default_factory=Uses)
+    reachable: bool = True
+    # The exceptions that are handled around the call.
+    handlers: tuple[str, ...] = ()
+    # The divisors whose remainder the code has looked at, and the symbols that it has tested.
+    checked_divisors: frozenset[Expr] = frozenset()
+    tested: frozenset[Symbol] = frozenset()
+    # The parameters of the enclosing function.
+    parameters: tuple[str, ...] = ()
+    caller: Caller | None = None
+    # The same call, evaluated again with each caller's arguments.
+    variants: list[SplitCall] = field(default_factory=list)
+
+    @property
+    def library(self) -> str | None:
+        """The library that does the splitting. For the explicit API, that is the array's."""
+        if self.function.library != "api":
+            return self.missing_from or self.function.library
+        return self.array_value.library if isinstance(self.array_value, Array) else None
+
+    @property
+    def value(self) -> Value | None:
+        return self.argument.value if self.argument else None
+
+    @property
+    def array_value(self) -> Value | None:
+        return self.array.value if self.array else None
+
+    @property
+    def meaning(self) -> str:
+        return self.reading.meaning if self.reading else "unknown"
+
+    @cached_property
+    def number(self) -> Expr | None:
+        """The argument, where it is, or may be, one integer."""
+        value = self.value
+        if isinstance(value, Float):
+            return value.whole.expr if value.whole else None
+        return expr_of(value) if self.kind != "list" else None
+
+    @cached_property
+    def numbers(self) -> list[Expr] | None:
+        """The argument's items, where it is a list of known length."""
+        return items_as_exprs(self.value) if self.kind == "list" else None
+
+    @property
+    def items(self) -> Items | None:
+        """The argument as a sequence, whether it is a list or a 1-d array."""
+        value = self.value.contents if isinstance(self.value, Array) else self.value
+        return value if isinstance(value, Items) else None
+
+    @cached_property
+    def concrete_argument(self) -> int | list[int] | None:
+        if not self.kind_is_proven:
+            return None
+        if self.numbers is not None:
+            return concrete(self.numbers)
+        return self.number.value if self.number else None
+
+    @cached_property
+    def outcome(self) -> Outcome | None:
+        """What the call gives, where its length and argument are concrete."""
+        return self.outcome_as(self.reading) if self.reading else None
+
+    def outcome_as(self, reading: Reading) -> Outcome | None:
+        if self.length is None or self.length.value is None or self.concrete_argument is None:
+            return None
+        return partition(reading, self.length.value, self.concrete_argument)
+
+    @property
+    def pieces(self) -> Pieces | None:
+        return self.outcome if isinstance(self.outcome, Pieces) else None
+
+    @cached_property
+    def piece_count(self) -> Expr | None:
+        """The number of pieces, where the call succeeds."""
+        if self.pieces:
+            return Expr.of(self.pieces.count)
+        if self.reading is None or isinstance(self.outcome, Refusal):
+            return None
+        if self.reading.takes_list:
+            size = self.items.size if self.items else None
+            if isinstance(self.value, Array) and self.value.shape.rank == 1:
+                size = self.value.shape.dims[0]
+            return size + (1 if self.meaning == "indices" else 0) if size else None
+        if self.meaning == "size":
+            return self.length.divided_by(self.number) if self.length and self.number else None
+        return None if self.reading.uneven == "allow_fewer" else self.number
+
+    @property
+    def floor_of(self) -> tuple[Expr, Expr] | None:
+        """The dividend and divisor, where the argument is a rounded-down quotient."""
+        value = self.value.whole if isinstance(self.value, Float) else self.value
+        return value.floor_of if isinstance(value, Int | Unknown) else None
+
+    @property
+    def role(self) -> str | None:
+        """What the argument's origin says that it holds: "lengths" or "indices"."""
+        if self.items:
+            return self.items.role
+        return self.value.role if isinstance(self.value, Unknown) else None
+
+    @property
+    def has_remainder_policy(self) -> bool:
+        """The function's name says that an int is a count, but not where a remainder goes."""
+        return self.function.name.endswith(("chunk", "array_split", "tensor_split"))
+
+    @property
+    def is_explicit(self) -> bool:
+        """Whether the call's own text names its meaning."""
+        keyword = self.argument.keyword if self.argument else None
+        if keyword == "split_size":
+            return self.kind == "int"
+        return self.function.explicit or keyword in ("chunks", "indices", "sections", "sizes")
+
+    @property
+    def expects_error(self) -> bool:
+        return EXPECTED in self.handlers
+
+    def without_length(self) -> SplitCall:
+        return replace(self, length=None)
+
+    def other_text(self, keyword: str) -> str | None:
+        other = self.others.get(keyword)
+        return other.value.text if other and isinstance(other.value, Text) else None

@@ -1,0 +1,150 @@
+"""Running one of the file's own functions, with or without a caller's arguments."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+import libcst as cst
+
+from split_lint.analysis.bindings import Bindings, exported
+from split_lint.analysis.calls import expects_error
+from split_lint.analysis.expressions import Expressions
+from split_lint.analysis.objects import Frame, Given, Instance, Routine
+from split_lint.analysis.statements import GRADIENT_SWITCHES, Statements
+from split_lint.analysis.syntax import last_name
+from split_lint.analysis.tracing import apply_transform, traced
+from split_lint.analysis.values import Items, Mapping, Unknown, Value, blurred, named
+from split_lint.semantics.errors import EXPECTED
+from split_lint.semantics.symbolic import Symbol
+
+if TYPE_CHECKING:
+    from split_lint.analysis.program import Program
+
+NO_CALLER = Given([], {}, is_open=True)
+
+
+class Functions:
+    def __init__(self, program: Program) -> None:
+        self._program = program
+
+    def define(self, node: cst.FunctionDef | cst.Lambda, expressions: Expressions) -> Routine:
+        frame = expressions.frame
+        decorators = (
+            [d.decorator for d in node.decorators] if isinstance(node, cst.FunctionDef) else []
+        )
+        names = tuple(last_name(getattr(d, "func", d)) for d in decorators)
+        routine = Routine(node, frame, names, reachable=frame.state.reachable)
+        if EXPECTED in frame.handlers or any(map(expects_error, names)):
+            routine.handlers = (EXPECTED,)
+        for parameter in _parameters(node):
+            if parameter.default:
+                routine.defaults[parameter.name.value] = expressions.evaluate(parameter.default)
+        for position, decorator in enumerate(decorators):
+            wrapped = apply_transform(expressions.evaluate(decorator), Given([routine], {}))
+            # Only the innermost decorator decides what the function is given.
+            if isinstance(wrapped, Routine) and position == len(decorators) - 1:
+                routine.tracing = wrapped.tracing
+                routine.decorators = names[:-1]
+        frame.routines.append(routine)
+        return routine
+
+    def returned(self, routine: Routine, symbol: Symbol) -> Value:
+        returns = getattr(routine.node, "returns", None)
+        if (
+            returns is None
+            or not routine.tells_result
+            or not routine.passes_arguments_on
+            or getattr(routine.node, "asynchronous", None)
+        ):
+            return Unknown()
+        names = Bindings(Frame(routine.node, routine.frame), self._program.survey)
+        return self._program.annotations(names).value(returns.annotation, symbol)
+
+    def new_frame(self, routine: Routine) -> Frame:
+        frame = Frame(routine.node, routine.frame, routine.frame.qualify(routine.name))
+        frame.handlers = routine.handlers
+        frame.state.reachable = routine.reachable
+        is_custom_gradient = (
+            routine.name in ("forward", "backward") and "staticmethod" in routine.decorators
+        )
+        frame.gradients_off = bool(GRADIENT_SWITCHES & {*routine.decorators}) or is_custom_gradient
+        return frame
+
+    def run(self, routine: Routine, given: Given, frame: Frame) -> None:
+        expressions = Expressions(self._program, frame)
+        self._bind_parameters(routine, given, expressions.names)
+        if isinstance(routine.node, cst.Lambda):
+            expressions.evaluate(routine.node.body)
+        else:
+            Statements(expressions).run(routine.node.body)
+
+    def _bind_parameters(self, routine: Routine, given: Given, names: Bindings) -> None:
+        frame, params = names.frame, routine.node.params
+        annotations = self._program.annotations(
+            Bindings(Frame(routine.node, routine.frame), self._program.survey)
+        )
+        if routine.receiver and routine.takes_self:
+            given = given.after(routine.receiver)
+        elif "classmethod" in routine.decorators:
+            given = given.after(Unknown(foreign=True))
+        count = len(params.posonly_params) + len(params.params)
+        # A signature, and a bound method's static positions, do not count `self`.
+        skipped = int(
+            routine.takes_self
+            and routine.tracing is not None
+            and (routine.tracing.transform == "tf.function" or routine.traced_when_bound)
+        )
+        for position, parameter in enumerate(_parameters(routine.node)):
+            name = parameter.name.value
+            value = given.get(position if position < count else None, name)
+            is_self = position == 0 and routine.takes_self and isinstance(value, Instance)
+            is_passed = value is not None or parameter.default is None
+            if value is None and not given.is_open:
+                value = routine.defaults.get(name)
+            if value is None or isinstance(value, Unknown):
+                declared = annotations.value(
+                    parameter.annotation and parameter.annotation.annotation, Symbol(name)
+                )
+                if isinstance(declared, Unknown):
+                    hint = (
+                        None
+                        if parameter.annotation or name not in routine.defaults
+                        else blurred(routine.defaults[name]).hint
+                    )
+                    declared = replace(declared, parameter=name, hint=hint)
+                    declared.foreign |= (
+                        name in routine.defaults and blurred(routine.defaults[name]).foreign
+                    )
+                value = (
+                    named(exported(value), name)
+                    if value and isinstance(declared, Unknown)
+                    else declared
+                )
+            elif not is_self:
+                value = exported(value)
+            if (
+                routine.tracing
+                and is_passed
+                and position >= skipped
+                and not (is_self and not frame.caller)
+            ):
+                value = traced(
+                    routine.tracing,
+                    value,
+                    position - skipped if position < count else count + 1,
+                    name,
+                    count - skipped,
+                )
+            if is_self and isinstance(value, Instance):
+                frame.receiver = value
+            names.bind(name, value)
+        frame.parameters = tuple(parameter.name.value for parameter in _parameters(routine.node))
+        if isinstance(params.star_arg, cst.Param):
+            names.bind(params.star_arg.name.value, Items("tuple"))
+        if params.star_kwarg:
+            names.bind(params.star_kwarg.name.value, Mapping())
+
+
+def _parameters(node: cst.FunctionDef | cst.Lambda) -> list[cst.Param]:
+    return [*node.params.posonly_params, *node.params.params, *node.params.kwonly_params]

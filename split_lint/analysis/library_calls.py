@@ -1,0 +1,152 @@
+"""Routes a call of an imported function, or of an array's method, to the table that knows it."""
+
+from __future__ import annotations
+
+import sys
+from dataclasses import replace
+
+from split_lint.analysis import builtin_calls
+from split_lint.analysis.array_operations import OPERATIONS, Operation
+from split_lint.analysis.constructors import construct, dtype_named, tensorflow_range
+from split_lint.analysis.layers import build_layer
+from split_lint.analysis.objects import Given
+from split_lint.analysis.operators import derived
+from split_lint.analysis.shapes import Shape
+from split_lint.analysis.values import Array, Float, Int, Items, Pandas, Reference, Unknown, Value
+from split_lint.semantics.catalog import library_of
+
+# Modules whose lower-case functions give arrays.
+_ARRAY_MODULES = {
+    *("numpy", "numpy.fft", "numpy.linalg", "numpy.random", "cupy", "cupy.random"),
+    *("torch", "torch.fft", "torch.linalg", "torch.nn.functional"),
+    *("tensorflow", "tensorflow.linalg", "tensorflow.math", "tensorflow.nn", "tensorflow.random"),
+    *("jax.lax", "jax.nn", "jax.numpy", "jax.random", "flax.linen", "flax.nnx"),
+    *("keras.ops", "keras.ops.numpy", "keras.random", "keras.src.ops", "keras.activations"),
+    *("mlx.core", "mlx.core.fast", "mlx.core.random", "mlx.nn", "paddle", "paddle.nn.functional"),
+}
+_CONSTRUCTOR_MODULES = _ARRAY_MODULES | {"jax", "keras", "keras.layers", "torch.nn"}
+_NOT_ARRAYS = (
+    "compile",
+    "cond",
+    "device",
+    "function",
+    "get_",
+    "is",
+    "load",
+    "py_",
+    "scan",
+    "while",
+)
+# Methods that only torch's tensors have, and methods that only arrays have.
+_TORCH_METHODS = {"contiguous", "masked_fill_", "permute", "type_as", "unflatten", "unsqueeze"}
+_ARRAY_METHODS = _TORCH_METHODS | {
+    *("astype", "bfloat16", "cpu", "cumsum", "detach", "dim", "expand", "flatten", "float", "half"),
+    *("long", "numel", "numpy", "reshape", "sigmoid", "size", "softmax", "squeeze", "swapaxes"),
+    *("tolist", "item", "transpose", "view", "get_shape"),
+}
+_PANDAS_KEEPING = {
+    *("assign", "astype", "copy", "drop", "drop_duplicates", "dropna", "fillna", "head", "merge"),
+    *("query", "reindex", "rename", "reset_index", "sample", "set_index", "sort_index"),
+    *("sort_values", "tail"),
+}
+
+
+def call_imported(function: Reference, given: Given) -> Value:
+    path = function.path
+    if path in builtin_calls.FUNCTIONS:
+        return builtin_calls.FUNCTIONS[path](given)
+    module, _, name = path.rpartition(".")
+    if module == "pandas":
+        return _call_pandas(name, given)
+    if (library := library_of(path)) is None:
+        is_standard = module.partition(".")[0] in sys.stdlib_module_names
+        passes_through = module in ("builtins", "copy", "functools", "pickle", "random", "typing")
+        return Unknown(foreign=name[:1].isupper() or (is_standard and not passes_through))
+    if len({library_of(other) for other in function.paths}) > 1:
+        result = _call_library(library, module, name, given)
+        is_alike = {library_of(other) for other in function.paths} <= {"numpy", "cupy", "jax"}
+        return (
+            replace(result, declared=True) if isinstance(result, Array) and is_alike else Unknown()
+        )
+    return _call_library(library, module, name, given)
+
+
+def _call_library(library: str, module: str, name: str, given: Given) -> Value:
+    if module == "numpy.random" and name in ("default_rng", "RandomState"):
+        return Reference((module,))
+    if module == "numpy" and name.startswith(("int", "float")) and name[-1].isdigit():
+        return _numpy_scalar(given.get(0), dtype_named(Reference((name,))))
+    if (module, name) == ("tensorflow", "range"):
+        return tensorflow_range(given)
+    if (module, name) in (("torch", "Size"), ("tensorflow", "TensorShape")):
+        return builtin_calls.as_items(given.get(0), "tuple")
+    if module in _CONSTRUCTOR_MODULES and (array := construct(library, module, name, given)):
+        return array
+    if name[:1].isupper():
+        if name.endswith("Tensor") and module == "torch":
+            return Array(library)
+        return build_layer(library, module, name, given) or Unknown(foreign=True)
+    if module not in _ARRAY_MODULES or name.startswith(_NOT_ARRAYS):
+        return Unknown()
+    first = given.get(0)
+    if isinstance(first, Pandas) and name != "unique":
+        return Unknown(foreign=True)
+    if name in OPERATIONS and not given.is_open and module != "jax.lax":
+        result = OPERATIONS[name](Operation(library, name, given, is_method=False))
+    else:
+        result = derived(library, Shape.unknown(), *given.positional)
+        result.has_gradient = result.has_gradient or None
+    if isinstance(result, Array) and library == "numpy":
+        # NumPy hands other libraries' arrays back as they came.
+        result.declared |= (
+            isinstance(first, Unknown) or getattr(first, "library", library) != library
+        )
+    return result
+
+
+def _numpy_scalar(value: Value | None, dtype: str | None) -> Value:
+    if not isinstance(value, Int | Float) or getattr(value, "may_be_array", False):
+        return Unknown(numeric=True)
+    if dtype == "int":
+        return replace(builtin_calls.rounded(value, "int"), is_numpy=True)
+    return builtin_calls.FUNCTIONS["builtins.float"](Given([value], {}))
+
+
+def _call_pandas(name: str, given: Given) -> Value:
+    streams = {"chunksize", "iterator", "sheet_name"} & given.keywords.keys()
+    if name in ("DataFrame", "Series"):
+        return Pandas(name)
+    if name in ("concat", "merge") or (
+        name.startswith("read_") and name not in ("read_html", "read_pickle") and not streams
+    ):
+        return Pandas()
+    return Unknown(foreign=True)
+
+
+def call_method(base: Value, name: str, given: Given) -> Value:
+    if (result := builtin_calls.plain_method(base, name, given)) is not None:
+        return result
+    if isinstance(base, Pandas):
+        if name in ("to_numpy", "unique"):
+            varies = "`unique`" if name == "unique" else ""
+            return Array("numpy", Shape.unknown(varies_with=varies), declared=True)
+        return base if name in _PANDAS_KEEPING else Unknown(foreign=True)
+    if isinstance(base, Float) and name == "astype":
+        return (
+            _numpy_scalar(replace(base, may_be_array=False), dtype_named(given.get(0)))
+            if not base.may_be_array
+            else Unknown(numeric=True)
+        )
+    is_array = isinstance(base, Array)
+    looks_like_array = isinstance(base, Unknown | Items | Float) and name in _ARRAY_METHODS
+    if not is_array and not looks_like_array and not (isinstance(base, Int) and name == "item"):
+        return Unknown(foreign=name in ("read", "readline", "replace", "group"))
+    library = base.library if isinstance(base, Array) else None
+    # A Keras tensor belongs to whichever backend is in use.
+    library = None if library == "keras" else library
+    if name in OPERATIONS and not given.is_open:
+        return OPERATIONS[name](Operation(library, name, given.after(base), is_method=True))
+    if name.startswith(("is_", "to", "element_", "stride", "data_ptr")) and name != "topk":
+        return Unknown()
+    result = derived(library, Shape.unknown(), base, *given.positional)
+    return replace(result, has_gradient=result.has_gradient and True)

@@ -1,0 +1,199 @@
+"""Shapes. NumPy computes the concrete ones, on zero-stride stand-ins that allocate nothing."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from split_lint.semantics.symbolic import Expr, Symbol, concrete, product
+
+ONE = Expr.of(1)
+_MOST_DIMENSIONS = 32
+
+
+@dataclass(frozen=True, slots=True)
+class Shape:
+    """Every dimension, or, where the rank is unknown, the last few."""
+
+    dims: tuple[Expr, ...] = ()
+    # Stands for the unknown leading dimensions. None where `dims` is the whole shape.
+    rest: Symbol | None = None
+    # The rank where the input has a batch axis, as a convolution's nearly always has.
+    likely_rank: int | None = None
+
+    @staticmethod
+    def unknown(*last: Expr, varies_with: str = "") -> Shape:
+        return Shape(last, Symbol(varies_with=varies_with))
+
+    @staticmethod
+    def of(dims: Sequence[Expr]) -> Shape:
+        if len(dims) > _MOST_DIMENSIONS:
+            return Shape.unknown()
+        return Shape(tuple(Expr.fresh() if (d.value or 0) < 0 else d for d in dims))
+
+    @property
+    def rank(self) -> int | None:
+        return len(self.dims) if self.rest is None else None
+
+    def position(self, axis: int) -> int | None:
+        """Where an axis lies in `dims`."""
+        index = axis + len(self.dims) if axis < 0 else axis if self.rest is None else -1
+        return index if 0 <= index < len(self.dims) else None
+
+    def dim(self, axis: int) -> Expr:
+        if (index := self.position(axis)) is not None:
+            return self.dims[index]
+        if self.rest is None:
+            return Expr.fresh()
+        symbol = self.rest.member(f".shape[{axis}]")
+        symbol.varies_with = self.rest.varies_with if axis == 0 else ""
+        return Expr.of(symbol)
+
+    def with_dim(self, axis: int, length: Expr) -> Shape:
+        if self.rest is not None and -4 <= axis < -len(self.dims):
+            return Shape.unknown(length, *(self.dim(i) for i in range(axis + 1, 0)))
+        if (index := self.position(axis)) is None:
+            return Shape.unknown()
+        dims = (*self.dims[:index], length, *self.dims[index + 1 :])
+        return Shape(dims, self.rest and Symbol(), self.likely_rank)
+
+    def with_rank(self, rank: int) -> Shape:
+        if self.rest is None or rank < len(self.dims):
+            return self
+        return Shape.of([*(self.dim(i) for i in range(rank - len(self.dims))), *self.dims])
+
+    def named(self, name: str) -> Shape:
+        if self.rest is not None:
+            return Shape(self.dims, self.rest.named(name), self.likely_rank)
+        dims = [
+            Expr.of(symbol.named(f"{name}.shape[{axis}]"))
+            if is_anonymous(symbol) and symbol
+            else dim
+            for axis, dim in enumerate(self.dims)
+            for symbol in [dim.symbol]
+        ]
+        return Shape(tuple(dims))
+
+
+def is_anonymous(symbol: Symbol | None) -> bool:
+    return type(symbol) is Symbol and not symbol.name
+
+
+def by_numpy(operation: Callable[..., Any], *shapes: Shape) -> Shape | None:
+    """The shape of `operation(numpy, *arrays)`. None where a shape is not concrete."""
+    sizes = [concrete(shape.dims) if shape.rest is None else None for shape in shapes]
+    if None in sizes:
+        return None
+    import numpy
+
+    try:
+        arrays = [numpy.broadcast_to(False, size or ()) for size in sizes]
+        return Shape.of([Expr.of(n) for n in numpy.shape(operation(numpy, *arrays))])
+    except (ValueError, IndexError, TypeError, OverflowError):
+        return Shape.unknown()
+
+
+def reshape(shape: Shape, dims: Sequence[Expr]) -> Shape:
+    sizes = concrete(dims)
+    if sizes is not None and (known := by_numpy(lambda _, a: a.reshape(sizes), shape)):
+        return known if known.rest is None else reshape(Shape.unknown(), dims)
+    rest = Expr.fresh()
+    if shape.rest is None:
+        others = product(dim for dim in dims if dim.value != -1)
+        rest = product(shape.dims).divided_by(others) or rest
+    elif len(dims) == 1:
+        rest = Expr.fresh(varies_with=shape.rest.varies_with)
+    return Shape.of([rest if dim.value == -1 else dim for dim in dims])
+
+
+def permute(shape: Shape, axes: Sequence[int]) -> Shape:
+    if known := by_numpy(lambda _, a: a.transpose(axes), shape):
+        return known
+    whole = shape.with_rank(len(axes))
+    return (
+        Shape.of([whole.dim(axis) for axis in axes]) if whole.rank == len(axes) else Shape.unknown()
+    )
+
+
+def swap(shape: Shape, first: int, second: int) -> Shape:
+    if shape.rest is not None and max(first, second) >= 0:
+        return Shape.unknown()
+    return shape.with_dim(first, shape.dim(second)).with_dim(second, shape.dim(first))
+
+
+def insert(shape: Shape, axis: int, length: Expr = ONE) -> Shape:
+    index = axis + len(shape.dims) + 1 if axis < 0 else axis if shape.rest is None else -1
+    if not 0 <= index <= len(shape.dims) < _MOST_DIMENSIONS:
+        return Shape.unknown()
+    return Shape((*shape.dims[:index], length, *shape.dims[index:]), shape.rest and Symbol())
+
+
+def remove(shape: Shape, axes: Sequence[int], keep: bool = False) -> Shape:
+    indexes = {shape.position(axis) for axis in axes}
+    if None in indexes:
+        return Shape.unknown()
+    dims = [
+        ONE if i in indexes else d for i, d in enumerate(shape.dims) if keep or i not in indexes
+    ]
+    return Shape(tuple(dims), shape.rest and Symbol())
+
+
+def broadcast(first: Shape, second: Shape) -> Shape:
+    if first == second or second.rank == 0:
+        return first
+    if first.rank == 0:
+        return second
+    if known := by_numpy(lambda np, a, b: np.broadcast_arrays(a, b)[0], first, second):
+        return known
+    dims = []
+    for axis in range(-max(len(first.dims), len(second.dims)), 0):
+        a, b = (
+            ONE if shape.rest is None and -axis > len(shape.dims) else shape.dim(axis)
+            for shape in (first, second)
+        )
+        # A length that cannot be 1 decides; a lone symbol may be 1, and then the other does.
+        decided = [dim for dim in (a, b) if _cannot_be_one(dim)]
+        dims.append(a if b in (a, ONE) else b if a == ONE else next(iter(decided), Expr.fresh()))
+    return Shape.of(dims) if first.rest is None is second.rest else Shape.unknown(*dims)
+
+
+def _cannot_be_one(dim: Expr) -> bool:
+    return any(dim.divided_by(n) for n in (2, 3)) if dim.value is None else dim.value != 1
+
+
+def matmul(first: Shape, second: Shape) -> Shape:
+    if second.rank == 1:
+        return remove(first, [-1])
+    if len(second.dims) < 2:
+        return Shape.unknown()
+    if first.rank == 1:
+        return remove(second, [-2])
+    if len(first.dims) < 2:
+        return Shape.unknown(second.dims[-1])
+    batch = broadcast(remove(first, [-2, -1]), remove(second, [-2, -1]))
+    return Shape((*batch.dims, first.dims[-2], second.dims[-1]), batch.rest)
+
+
+def concatenate(shapes: Sequence[Shape], axis: int) -> Shape:
+    length = shapes[0].dim(axis)
+    for shape in shapes[1:]:
+        length += shape.dim(axis)
+    # torch skips an empty 1-d tensor, whatever the rank of the others.
+    if len({shape.rank for shape in shapes} - {None}) > 1 or any(
+        s.dims[:1] == (ONE - 1,) for s in shapes
+    ):
+        return Shape.unknown()
+    best = max(shapes, key=lambda shape: (shape.rest is None, len(shape.dims)))
+    return best.with_dim(axis, length)
+
+
+def slice_length(length: Expr, start: Expr | None, stop: Expr | None, step: Expr | None) -> Expr:
+    if start is None and stop is None and (step is None or step.value in (1, -1)):
+        return length
+    parts = [part and part.value for part in (start, stop, step)]
+    known = all(part is None or part.value is not None for part in (start, stop, step))
+    if length.value is None or not known or parts[2] == 0:
+        return Expr.fresh()
+    first, last, stride = slice(*parts).indices(length.value)
+    return Expr.of(max(-((first - last) // stride), 0))

@@ -1,0 +1,53 @@
+"""What the code does with a split's result."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from split_lint.semantics.symbolic import Expr
+
+
+class Unpacking(NamedTuple):
+    count: int
+    starred: bool
+    # The exceptions that are handled where it happens.
+    handlers: tuple[str, ...]
+
+    def fits(self, pieces: int) -> bool:
+        return pieces >= self.count if self.starred else pieces == self.count
+
+
+class Indexing(NamedTuple):
+    index: int | None
+    # The index's name, such as `rank`, and the n of the `range(n)` that it loops over.
+    name: str
+    counts_to: Expr | None
+    handlers: tuple[str, ...]
+
+
+@dataclass(eq=False)
+class Uses:
+    """Filled in as the evaluator follows the result through its function."""
+
+    unpackings: list[Unpacking] = field(default_factory=list)
+    indexings: list[Indexing] = field(default_factory=list)
+    # The names that the result or its pieces are bound to.
+    names: list[str] = field(default_factory=list)
+    # The lengths of the sequences that it is zipped with.
+    zipped_with: list[Expr] = field(default_factory=list)
+    iterated: bool = False
+    sliced: bool = False
+    # The code tests, or loops up to, the number of pieces.
+    count_is_tested: bool = False
+    # A condition looks at each piece, as code that skips empty ones does.
+    is_filtered: bool = False
+    # An in-place edit of a piece while gradients are on, as written.
+    edited_in_place: str | None = None
+    # The number of names in a loop over a tuple of whole results, where `zip` was meant.
+    looped_over_whole: int | None = None
+
+    @property
+    def unpacked(self) -> int | None:
+        """The number of names in the first unpacking that has no star."""
+        return next((use.count for use in self.unpackings if not use.starred), None)

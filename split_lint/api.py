@@ -1,0 +1,545 @@
+# The split-lint explicit API.
+"""Split functions whose names say what they do, with the same pieces on every array library.
+
+This file needs only the standard library, and runs on Python 3.9 and later.
+"""
+
+from __future__ import annotations
+
+import functools
+import importlib
+import itertools
+import numbers
+import operator
+from collections.abc import Sequence
+from typing import Any, Literal, Protocol, TypeVar, overload
+
+__all__ = ["split_at", "split_by_count", "split_by_lengths", "split_by_size"]
+
+
+class _TorchLike(Protocol):
+    @classmethod
+    def __torch_function__(cls, func: Any, types: Any) -> Any: ...
+
+
+class _Shaped(Protocol):
+    @property
+    def shape(self) -> Any: ...
+
+
+_Tensor = TypeVar("_Tensor", bound=_TorchLike)
+_Array = TypeVar("_Array", bound=_Shaped)
+_Uneven = Literal["error", "spread", "allow_fewer", "allow_empty"]
+_POLICIES = ("error", "spread", "allow_fewer", "allow_empty")
+_REST = -1
+
+
+@overload
+def split_by_count(  # type: ignore[overload-overlap]
+    x: _Tensor, count: Any, *, axis: int = 0, uneven: _Uneven = "error", xp: None = None
+) -> tuple[_Tensor, ...]: ...
+@overload
+def split_by_count(
+    x: _Array, count: Any, *, axis: int = 0, uneven: _Uneven = "error", xp: None = None
+) -> list[_Array]: ...
+@overload
+def split_by_count(
+    x: Any, count: Any, *, axis: int = 0, uneven: _Uneven = "error", xp: Any = None
+) -> Any: ...
+def split_by_count(
+    x: Any, count: Any, *, axis: int = 0, uneven: _Uneven = "error", xp: Any = None
+) -> Any:
+    """Split `x` into `count` pieces.
+
+    `uneven` says what happens when `count` does not divide the axis. For 6 items in 4 pieces,
+    "error" raises, "spread" gives 2, 2, 1, 1, "allow_fewer" gives 2, 2, 2 and "allow_empty"
+    gives 2, 2, 2, 0. `xp` is the module to split with, for an input that it would convert.
+    """
+    if type(count) is not int:
+        _expect_number(count, "split_by_count", "a count")
+    if uneven not in _POLICIES:
+        raise ValueError(f"uneven must be one of {_POLICIES}, not {uneven!r}")
+    return _backend(x, xp).by_count(x, count, axis, uneven)
+
+
+@overload
+def split_by_size(  # type: ignore[overload-overlap]
+    x: _Tensor, size: Any, *, axis: int = 0, xp: None = None
+) -> tuple[_Tensor, ...]: ...
+@overload
+def split_by_size(x: _Array, size: Any, *, axis: int = 0, xp: None = None) -> list[_Array]: ...
+@overload
+def split_by_size(x: Any, size: Any, *, axis: int = 0, xp: Any = None) -> Any: ...
+def split_by_size(x: Any, size: Any, *, axis: int = 0, xp: Any = None) -> Any:
+    """Split `x` into pieces of length `size`. The last piece may be shorter."""
+    # torch reads a tensor of one item as a size.
+    if type(size) is not int and not (_is_torch(size) and _rank(size) and size.numel() == 1):
+        _expect_number(size, "split_by_size", "a size")
+    return _backend(x, xp).by_size(x, size, axis)
+
+
+@overload
+def split_by_lengths(  # type: ignore[overload-overlap]
+    x: _Tensor, lengths: Any, *, axis: int = 0, xp: None = None
+) -> tuple[_Tensor, ...]: ...
+@overload
+def split_by_lengths(
+    x: _Array, lengths: Any, *, axis: int = 0, xp: None = None
+) -> list[_Array]: ...
+@overload
+def split_by_lengths(x: Any, lengths: Any, *, axis: int = 0, xp: Any = None) -> Any: ...
+def split_by_lengths(x: Any, lengths: Any, *, axis: int = 0, xp: Any = None) -> Any:
+    """Split `x` into pieces of these lengths. They must cover the axis; one may be -1, the rest."""
+    if type(lengths) is not list and type(lengths) is not tuple:
+        lengths = _expect_list(lengths, "split_by_lengths", "lengths")
+    return _backend(x, xp).by_lengths(x, lengths, axis)
+
+
+@overload
+def split_at(  # type: ignore[overload-overlap]
+    x: _Tensor, indices: Any, *, axis: int = 0, xp: None = None
+) -> tuple[_Tensor, ...]: ...
+@overload
+def split_at(x: _Array, indices: Any, *, axis: int = 0, xp: None = None) -> list[_Array]: ...
+@overload
+def split_at(x: Any, indices: Any, *, axis: int = 0, xp: Any = None) -> Any: ...
+def split_at(x: Any, indices: Any, *, axis: int = 0, xp: Any = None) -> Any:
+    """Split `x` before each index. n indices give n + 1 pieces; each index is a slice bound."""
+    if type(indices) is not list and type(indices) is not tuple:
+        indices = _expect_list(indices, "split_at", "indices")
+    return _backend(x, xp).at(x, indices, axis)
+
+
+def _is_torch(value: Any) -> bool:
+    return hasattr(value, "__torch_function__")
+
+
+def _rank(value: Any) -> int | None:
+    """None for anything but an array. A proxy's `ndim` is another proxy."""
+    rank = getattr(value, "ndim", None)
+    return rank if type(rank) is int else None
+
+
+def _expect_number(value: Any, function: str, what: str) -> None:
+    if isinstance(value, (list, tuple, range)) or _rank(value):
+        raise TypeError(
+            f"{function} takes {what}, not a {type(value).__name__}; "
+            "use split_by_lengths for piece lengths, or split_at for cut indices"
+        )
+    if value is None or isinstance(value, (str, bytes)):
+        raise TypeError(f"{function} takes {what} as an int, not {value!r}")
+
+
+def _expect_list(value: Any, function: str, what: str) -> Any:
+    if isinstance(value, numbers.Number) or _rank(value) == 0:
+        raise TypeError(
+            f"{function} takes a list of {what}, not one number; "
+            "use split_by_count for a count, or split_by_size for a size"
+        )
+    if value is None or isinstance(value, (str, bytes)):
+        raise TypeError(f"{function} takes a list of {what}, not {value!r}")
+    is_lazy = isinstance(value, range) or hasattr(type(value), "__next__")
+    return list(value) if is_lazy else value
+
+
+def _whole(number: Any) -> int:
+    return int(number) if isinstance(number, float) and number % 1 == 0 else operator.index(number)
+
+
+def _ints(values: Any) -> list[int]:
+    return [_whole(value) for value in (values.tolist() if hasattr(values, "tolist") else values)]
+
+
+def _positive(number: Any, what: str) -> int:
+    whole = _whole(number)
+    if whole < 1:
+        raise ValueError(f"{what} must be 1 or more, not {whole}")
+    return whole
+
+
+def _uneven_error(length: int, count: int, axis: int) -> ValueError:
+    return ValueError(
+        f"axis {axis} has length {length}, which does not divide into {count} equal pieces; "
+        'pass uneven="spread", "allow_fewer" or "allow_empty" to say where the remainder goes'
+    )
+
+
+def _covering(lengths: Sequence[Any], length: Any, axis: int) -> list[Any]:
+    """The lengths with -1 replaced by the rest, once they are known to cover the axis."""
+    negative = [n for n in lengths if isinstance(n, int) and n < 0]
+    if negative not in ([], [_REST]):
+        raise ValueError(f"lengths may hold one -1 and no other negative number, not {lengths}")
+    rest = length - sum(lengths) - len(negative)
+    if isinstance(rest, int) and (rest < 0 or (rest and not negative)):
+        raise ValueError(f"lengths {lengths} do not cover axis {axis}, which has length {length}")
+    return [rest if isinstance(n, int) and n < 0 else n for n in lengths]
+
+
+class _Backend:
+    """Calls the library's own function where it has one that succeeds, and slices otherwise.
+
+    A subclass names the functions that it has. Each takes (array, argument, axis).
+    """
+
+    exact: Any = None
+    spread: Any = None
+    size: Any = None
+    lengths: Any = None
+    indices: Any = None
+
+    def __init__(self, module: Any) -> None:
+        self.module = module
+
+    def convert(self, x: Any) -> Any:
+        return x
+
+    def length(self, x: Any, axis: int) -> Any:
+        """The axis' length: an int, or a tensor while a graph is traced."""
+        return x.shape[axis]
+
+    def known_length(self, x: Any, axis: int) -> int:
+        length = self.length(x, axis)
+        if not isinstance(length, int):
+            raise ValueError(
+                f"the number of pieces depends on axis {axis}, whose length is unknown"
+            )
+        return length
+
+    def by_count(self, x: Any, count: Any, axis: int, uneven: str) -> Any:
+        native = self.exact if uneven == "error" else self.spread if uneven == "spread" else None
+        if native is not None:
+            try:
+                return native(x, count, axis)
+            except Exception:
+                pass  # The general way below either succeeds, or raises a clearer error.
+        x, count = self.convert(x), _positive(count, "count")
+        length = self.known_length(x, axis) if uneven == "allow_fewer" else self.length(x, axis)
+        if uneven == "error":
+            if isinstance(length, int) and length % count:
+                raise _uneven_error(length, count, axis)
+            return self.exact(x, count, axis)
+        if length is None:
+            self.known_length(x, axis)
+        if uneven == "spread":
+            sizes = ((length + count - 1 - i) // count for i in range(count - 1))
+            return self.cut(x, list(itertools.accumulate(sizes)), axis)
+        size = (length + count - 1) // count
+        if uneven == "allow_fewer" and length:
+            return self.cut(x, list(range(size, length, size)), axis)
+        return self.cut(x, [size * i for i in range(1, count)], axis)
+
+    def by_size(self, x: Any, size: Any, axis: int) -> Any:
+        if self.size is not None:
+            return self.size(x, size, axis)
+        x = self.convert(x)
+        length = self.known_length(x, axis)
+        size = _positive(size if length or size else 1, "size")
+        return self.cut(x, list(range(size, length, size)), axis)
+
+    def by_lengths(self, x: Any, lengths: Any, axis: int) -> Any:
+        if self.lengths is not None:
+            try:
+                return self.lengths(x, lengths, axis)
+            except Exception:
+                pass
+        x, lengths = self.convert(x), _ints(lengths)
+        length = self.length(x, axis)
+        if length is None:
+            # Only the ends are known: count from the front up to a -1, and from the back after it.
+            front = lengths.index(_REST) if _REST in lengths else len(lengths) - 1
+            back = [-sum(lengths[i:]) or None for i in range(front + 1, len(lengths))]
+            ends = [2**31 - 1 if end is None else end for end in back]
+            return self.cut(x, [*itertools.accumulate(lengths[:front]), *ends], axis)
+        sizes = _covering(lengths, length, axis)
+        return self.cut(x, list(itertools.accumulate(sizes[:-1])), axis) if sizes else []
+
+    def at(self, x: Any, indices: Any, axis: int) -> Any:
+        if self.indices is not None:
+            try:
+                return self.indices(x, indices, axis)
+            except Exception:
+                pass
+        return self.cut(self.convert(x), _ints(indices), axis)
+
+    def cut(self, x: Any, indices: Sequence[Any], axis: int) -> list[Any]:
+        self.length(x, axis)  # Raises for an axis that is out of range.
+        whole = (slice(None),)
+        before, after = (whole * axis, ()) if axis >= 0 else ((Ellipsis,), whole * (-1 - axis))
+        bounds = zip([None, *indices], [*indices, None])
+        return [x[(*before, slice(start, stop), *after)] for start, stop in bounds]
+
+
+class _NumPy(_Backend):
+    def __init__(self, module: Any) -> None:
+        super().__init__(module)
+        self.exact = self.indices = module.split
+        self.spread = module.array_split
+
+    def convert(self, x: Any) -> Any:
+        return x if hasattr(x, "shape") and not hasattr(x, "iloc") else self.module.asarray(x)
+
+    # NumPy measures a nested list by its outer length, whichever axis it cuts.
+    def by_count(self, x: Any, count: Any, axis: int, uneven: str) -> Any:
+        return _Backend.by_count(
+            self, x if hasattr(x, "shape") else self.convert(x), count, axis, uneven
+        )
+
+    def at(self, x: Any, indices: Any, axis: int) -> Any:
+        return _Backend.at(self, x if hasattr(x, "shape") else self.convert(x), indices, axis)
+
+
+class _Jax(_Backend):
+    def __init__(self, module: Any) -> None:
+        super().__init__(importlib.import_module("jax.numpy"))
+        self.exact = self.indices = self.module.split
+        self.spread = self.module.array_split
+        self.lengths = getattr(importlib.import_module("jax.lax"), "split", None)
+
+    def convert(self, x: Any) -> Any:
+        return self.module.asarray(x)
+
+
+class _TensorFlow(_Backend):
+    def __init__(self, module: Any) -> None:
+        super().__init__(importlib.import_module("tensorflow"))
+        if module.__name__.endswith("numpy"):
+            self.exact = self.indices = module.split
+        else:
+            self.exact = self.lengths = self.module.split
+
+    def convert(self, x: Any) -> Any:
+        return self.module.convert_to_tensor(x)
+
+    def length(self, x: Any, axis: int) -> Any:
+        length = None if x.shape.rank is None else x.shape.as_list()[axis]
+        return self.module.shape(x)[axis] if length is None else length
+
+    def at(self, x: Any, indices: Any, axis: int) -> Any:
+        if self.indices is None and self.module.is_tensor(indices):
+            indices = self.module.unstack(indices)
+        if self.indices is None and any(map(self.module.is_tensor, indices)):
+            return self.cut(self.convert(x), indices, axis)
+        return super().at(x, indices, axis)
+
+
+class _Keras(_Backend):
+    def __init__(self, module: Any) -> None:
+        super().__init__(importlib.import_module("keras.ops"))
+        self.exact = self.indices = self.module.split
+        self.spread = getattr(self.module, "array_split", None)
+
+    def convert(self, x: Any) -> Any:
+        return x if type(x).__name__ == "KerasTensor" else self.module.convert_to_tensor(x)
+
+    def length(self, x: Any, axis: int) -> Any:
+        return self.module.shape(x)[axis]
+
+    def at(self, x: Any, indices: Any, axis: int) -> Any:
+        # In a traced graph, disorderly indices would fail only once it runs.
+        if isinstance(indices, (list, tuple)) and all(type(index) is int for index in indices):
+            if not indices or indices[0] < 0 or sorted(indices) != list(indices):
+                return self.cut(self.convert(x), indices, axis)
+        return _Backend.at(self, x, indices, axis)
+
+
+class _Mlx(_Backend):
+    def __init__(self, module: Any) -> None:
+        super().__init__(importlib.import_module("mlx.core"))
+        self.exact = self.indices = self.module.split
+
+    def convert(self, x: Any) -> Any:
+        return x if isinstance(x, self.module.array) else self.module.array(x)
+
+    def cut(self, x: Any, indices: Sequence[Any], axis: int) -> list[Any]:
+        return list(self.indices(x, list(indices), axis))
+
+
+class _Paddle(_Backend):
+    def __init__(self, module: Any) -> None:
+        super().__init__(importlib.import_module("paddle"))
+        self.exact = self.lengths = self.module.split
+        self.spread = self.indices = self.module.tensor_split
+        if module.__name__.endswith("compat"):
+            self.size = self.lengths = module.split
+
+    def convert(self, x: Any) -> Any:
+        return x if self.module.is_tensor(x) else self.module.to_tensor(x)
+
+    def by_count(self, x: Any, count: Any, axis: int, uneven: str) -> Any:
+        if count < 0:
+            _positive(count, "count")  # Paddle would abort the process.
+        return _Backend.by_count(self, x, count, axis, uneven)
+
+    def at(self, x: Any, indices: Any, axis: int) -> Any:
+        # Paddle loses items at an index that lies before the start of the axis.
+        if len(indices) and min(indices) < 0:
+            x = self.convert(x)
+            return self.cut(x, [max(index, -x.shape[axis]) for index in _ints(indices)], axis)
+        return _Backend.at(self, x, indices, axis)
+
+    def cut(self, x: Any, indices: Sequence[Any], axis: int) -> list[Any]:
+        return list(self.indices(x, list(indices), axis))
+
+
+class _Torch:
+    """Holds no state and catches nothing before the native call, so that compilers can trace it."""
+
+    def by_count(self, x: Any, count: Any, axis: int, uneven: str) -> Any:
+        import torch
+
+        if isinstance(count, float):
+            count = _whole(count)
+        if type(count) is int and count < 1:
+            _positive(count, "count")
+        if uneven == "allow_fewer":
+            return torch.chunk(x, count, axis)
+        if uneven == "spread":
+            return torch.tensor_split(x, count, axis)
+        length = x.shape[axis]
+        if uneven == "allow_empty":
+            size = (length + count - 1) // count
+            return torch.tensor_split(x, [size * i for i in range(1, count)], axis)
+        if isinstance(length, torch.fx.Proxy):
+            torch._assert(length % count == 0, "the count does not divide the axis")
+        elif length % count != 0:
+            raise _uneven_error(length, count, axis)
+        return torch.tensor_split(x, count, axis)
+
+    def by_size(self, x: Any, size: Any, axis: int) -> Any:
+        import torch
+
+        if type(size) is not int and (
+            isinstance(size, numbers.Real) or hasattr(size, "__array_interface__")
+        ):
+            size = _whole(size)
+        if type(size) is int and size < 1 and (size < 0 or x.shape[axis]):
+            _positive(size, "size")
+        return torch.split(x, size, axis)
+
+    def by_lengths(self, x: Any, lengths: Any, axis: int) -> Any:
+        import torch
+
+        if not isinstance(lengths, (list, tuple)):
+            lengths = lengths if isinstance(lengths, torch.fx.Proxy) else _ints(lengths)
+        for length in lengths if isinstance(lengths, (list, tuple)) else ():
+            # `==` would force a symbolic length to take a value.
+            if length is _REST:
+                return torch.split(x, _covering(lengths, x.shape[axis], axis), axis)
+        try:
+            return torch.split(x, lengths, axis)
+        except RuntimeError:
+            return torch.split(x, _covering(_ints(lengths), x.shape[axis], axis), axis)
+
+    def at(self, x: Any, indices: Any, axis: int) -> Any:
+        import torch
+
+        if not isinstance(indices, (list, tuple)):
+            is_native = _is_torch(indices) and (
+                _rank(indices) is None or indices.dtype == torch.int64
+            )
+            indices = indices if is_native else _ints(indices)
+        return torch.tensor_split(x, indices, axis)
+
+
+class _TorchStyle:
+    """An object of no known library that has torch's `chunk` and `split` methods."""
+
+    def by_count(self, x: Any, count: Any, axis: int, uneven: str) -> Any:
+        if uneven != "allow_fewer":
+            raise _not_an_array(x)
+        return x.chunk(count, axis) if axis else x.chunk(count)
+
+    def by_size(self, x: Any, size: Any, axis: int) -> Any:
+        return x.split(size, axis) if axis else x.split(size)
+
+    by_lengths = by_size
+
+    def at(self, x: Any, indices: Any, axis: int) -> Any:
+        raise _not_an_array(x)
+
+
+def _not_an_array(x: Any) -> TypeError:
+    return TypeError(f"cannot split a {type(x).__name__}; pass an array, or a module as xp=")
+
+
+_BACKENDS: dict[str, type[_Backend]] = {
+    "cupy": _NumPy,
+    "jax": _Jax,
+    "jaxlib": _Jax,
+    "keras": _Keras,
+    "mlx": _Mlx,
+    "numpy": _NumPy,
+    "paddle": _Paddle,
+    "tensorflow": _TensorFlow,
+}
+_TORCH = _Torch()
+# By the array's type, or by the module given as `xp`.
+_chosen: dict[Any, Any] = {}
+
+
+def _backend(x: Any, xp: Any) -> Any:
+    if xp is None and hasattr(x, "__torch_function__"):
+        return _TORCH
+    key = type(x) if xp is None else xp
+    backend = _chosen.get(key)
+    if backend is None:
+        backend = _for_type(x) if xp is None else _for_module(xp)
+        if backend is None:
+            return _backend(x, None)
+        _chosen[key] = backend
+    return backend
+
+
+def _for_module(xp: Any) -> Any:
+    """None for torch, and for a project's own wrapper: the array's type then decides."""
+    parts = xp.__name__.split(".")
+    root = "keras" if "keras" in parts else parts[0]
+    return _BACKENDS[root](xp) if root in _BACKENDS else None
+
+
+def _for_type(x: Any) -> Any:
+    for root in (cls.__module__.partition(".")[0] for cls in type(x).__mro__):
+        if root in _BACKENDS:
+            return _BACKENDS[root](importlib.import_module(root))
+    if isinstance(x, (list, tuple, range)) or hasattr(x, "__array__"):
+        return _NumPy(importlib.import_module("numpy"))
+    if not isinstance(x, (str, bytes)) and (hasattr(x, "chunk") or hasattr(x, "split")):
+        return _TorchStyle()
+    raise _not_an_array(x)
+
+
+def _scriptable(name: str) -> Any:
+    """A typed twin for TorchScript, which cannot compile a keyword-only default."""
+    import torch
+
+    def split_by_count(
+        x: torch.Tensor, count: int, axis: int = 0, uneven: str = "error"
+    ) -> list[torch.Tensor]:
+        if uneven == "allow_fewer":
+            return torch.chunk(x, count, axis)  # type: ignore[return-value]
+        if uneven == "allow_empty":
+            size = (x.size(axis) + count - 1) // count
+            return torch.tensor_split(x, [size * i for i in range(1, count)], axis)  # type: ignore[return-value]
+        if uneven != "spread" and (uneven != "error" or x.size(axis) % count != 0):
+            raise ValueError(
+                f"cannot cut length {x.size(axis)} into {count} pieces with uneven={uneven}"
+            )
+        return torch.tensor_split(x, count, axis)  # type: ignore[return-value]
+
+    def split_by_size(x: torch.Tensor, size: int, axis: int = 0) -> list[torch.Tensor]:
+        return torch.split(x, size, axis)  # type: ignore[return-value]
+
+    def split_by_lengths(x: torch.Tensor, lengths: list[int], axis: int = 0) -> list[torch.Tensor]:
+        if -1 in lengths:
+            rest = x.size(axis) - sum(lengths) - 1
+            lengths = [rest if length == -1 else length for length in lengths]
+        return torch.split(x, lengths, axis)  # type: ignore[return-value]
+
+    def split_at(x: torch.Tensor, indices: list[int], axis: int = 0) -> list[torch.Tensor]:
+        return torch.tensor_split(x, indices, axis)  # type: ignore[return-value]
+
+    return locals()[name]
+
+
+for _function in (split_at, split_by_count, split_by_lengths, split_by_size):
+    vars(_function)["__prepare_scriptable__"] = functools.partial(_scriptable, _function.__name__)

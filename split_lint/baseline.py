@@ -1,0 +1,89 @@
+"""The baseline: the findings that a repository already had, known by their text, not their line."""
+
+from __future__ import annotations
+
+import json
+import os
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+
+from split_lint.finding import Finding, UsageError
+
+VERSION = 1
+# For one file, how often each (code, squeezed identity) is known.
+Known = Counter[tuple[str, str]]
+
+
+def _key(code: str, identity: str) -> tuple[str, str]:
+    """Drop what a formatter may change: spaces, quotes, brackets, commas and case."""
+    noise = r"[\s\d]" if code.startswith("SPL0") else r"""[\s"'()\\]|,(?=[\s)]*(?:[])}]|$))"""
+    return code, re.sub(noise, "", identity).lower()
+
+
+def new_indexes(findings: Sequence[Finding], known: Known) -> list[int]:
+    """The positions of the findings that are not known."""
+    left, indexes = known.copy(), []
+    for index, finding in enumerate(findings):
+        key = _key(finding.code, finding.identity) if left else ("", "")
+        if left[key] > 0:
+            left[key] -= 1
+        else:
+            indexes.append(index)
+    return indexes
+
+
+def read(path: str) -> dict[str, Known]:
+    """What a baseline file knows, by absolute path."""
+    known: defaultdict[str, Known] = defaultdict(Counter)
+    folder = os.path.dirname(os.path.abspath(path))
+    try:
+        with open(path, "rb") as file:
+            document = json.load(file)
+        if document["version"] != VERSION:
+            raise UsageError(
+                f"the baseline {path} has format version {document['version']}, "
+                f"and this split-lint reads version {VERSION}; upgrade split-lint"
+            )
+        for entry in document["findings"]:
+            file_path = os.path.normpath(os.path.join(folder, entry["path"]))
+            known[file_path][_key(entry["code"], entry["text"])] += entry["count"]
+    except OSError as error:
+        raise UsageError(f"cannot read the baseline {path}: {error.strerror}") from None
+    except (ValueError, KeyError, TypeError, AttributeError) as error:
+        raise UsageError(f"{path} is not a split-lint baseline: {error!r}") from None
+    return dict(known)
+
+
+def write(path: str, findings: Iterable[tuple[str, Finding]]) -> None:
+    from split_lint.source.writing import write_atomically
+
+    if os.path.isfile(path) and os.path.getsize(path) and not _looks_like_baseline(path):
+        raise UsageError(f"{path} is not a split-lint baseline, so it is not overwritten")
+    folder = os.path.dirname(os.path.abspath(path))
+    counts = Counter(
+        (os.path.relpath(file, folder).replace(os.sep, "/"), finding.code, finding.identity)
+        for file, finding in findings
+    )
+    # One entry a line, so that a diff shows exactly what came and went.
+    entries = ",\n".join(
+        "    " + json.dumps({"path": file, "code": code, "text": text, "count": count})
+        for (file, code, text), count in sorted(counts.items())
+    )
+    listed = f"[\n{entries}\n  ]" if entries else "[]"
+    try:
+        write_atomically(
+            path, f'{{\n  "version": {VERSION},\n  "findings": {listed}\n}}\n'.encode()
+        )
+    except OSError as error:
+        raise UsageError(f"cannot write the baseline {path}: {error.strerror}") from None
+
+
+def _looks_like_baseline(path: str) -> bool:
+    """True for one with merge conflicts too, since writing it afresh is how they are resolved."""
+    try:
+        with open(path, "rb") as file:
+            data = file.read()
+    except OSError:
+        return False
+    return b'"version"' in data and b'"findings"' in data

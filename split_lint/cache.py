@@ -1,0 +1,83 @@
+"""Findings kept between runs. Any fault in the cache reads as a miss."""
+
+from __future__ import annotations
+
+import contextlib
+import hashlib
+import json
+import os
+import sys
+from functools import cache
+from typing import Any
+
+import split_lint
+import split_lint.fixers
+import split_lint.rules
+from split_lint.finding import Finding, Fix, LocatedEdit, Location
+from split_lint.settings import Settings
+from split_lint.source.project import project_of
+from split_lint.source.writing import write_atomically
+
+_DIGEST_SIZE = 32
+
+
+class Entry:
+    """One file's slot. It holds the findings for the last content and settings seen."""
+
+    def __init__(self, folder: str | None, path: str, data: bytes, settings: Settings) -> None:
+        self._folder = folder or os.path.join(settings.root, ".split_lint_cache")
+        self._file = os.path.join(self._folder, hashlib.sha256(os.fsencode(path)).hexdigest()[:32])
+        project = project_of(os.path.dirname(path), settings.root)
+        self._key = hashlib.sha256(
+            ascii((_build(), path, settings, project)).encode() + data
+        ).digest()
+
+    def _seal(self, payload: bytes) -> bytes:
+        return hashlib.sha256(self._key + payload).digest()
+
+    def load(self) -> list[Finding] | None:
+        try:
+            with open(self._file, "rb") as file:
+                seal, payload = file.read(_DIGEST_SIZE), file.read()
+        except OSError:
+            return None
+        return (
+            [_finding(*row) for row in json.loads(payload)] if seal == self._seal(payload) else None
+        )
+
+    def store(self, findings: list[Finding]) -> None:
+        payload = json.dumps(findings).encode()
+        with contextlib.suppress(OSError):
+            if not os.path.isdir(self._folder):
+                os.makedirs(self._folder, exist_ok=True)
+                write_atomically(os.path.join(self._folder, ".gitignore"), b"*\n")
+            if not os.path.islink(self._file):
+                write_atomically(self._file, self._seal(payload) + payload)
+
+
+@cache
+def _build() -> str:
+    """Tells this build from any other. Installs from git share one version number."""
+    stamps = [
+        (name, (status := os.stat(os.path.join(folder, name))).st_size, status.st_mtime_ns)
+        for package in (split_lint, split_lint.rules, split_lint.fixers)
+        for folder, _, names in os.walk(package.__path__[0])
+        for name in names
+        if name.endswith(".py")
+    ]
+    return hashlib.sha256(
+        repr((split_lint.__version__, sys.version, sorted(stamps))).encode()
+    ).hexdigest()
+
+
+def _finding(
+    code: str, name: str, message: str, start: Any, end: Any, excerpt: str, identity: str, fix: Any
+) -> Finding:
+    if fix is not None:
+        title, safe, edits = fix
+        fix = Fix(
+            title,
+            safe,
+            tuple(LocatedEdit(Location(*a), Location(*b), text) for a, b, text in edits),
+        )
+    return Finding(code, name, message, Location(*start), Location(*end), excerpt, identity, fix)

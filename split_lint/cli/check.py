@@ -1,0 +1,278 @@
+"""`split-lint check`."""
+
+from __future__ import annotations
+
+import argparse
+import os
+import sys
+from functools import partial
+from typing import TYPE_CHECKING, TextIO
+
+from split_lint import runner
+from split_lint.cli import options, text_formats
+from split_lint.cli.terminal import Palette, counted, shown_path, warn
+from split_lint.finding import Finding, UsageError
+from split_lint.source.reading import is_model
+from split_lint.task import Report, Task
+
+if TYPE_CHECKING:
+    from split_lint.baseline import Known
+
+_TEXT_FORMATS = {"full": text_formats.full, "concise": text_formats.concise}
+_MACHINE_FORMATS = ("json", "github", "gitlab", "sarif")
+ALTERNATIVES = (
+    "run `split-lint vendor PACKAGE/_splits.py` to copy the API into your package and set "
+    '`api-module`, or set `fix-style = "native"` (`--fix-style native`), which adds no import'
+)
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    options.add_file_arguments(parser)
+    options.add_rule_arguments(parser)
+    fixes = parser.add_argument_group("fixes")
+    fixes.add_argument("--fix", action="store_true", help="apply the safe fixes")
+    fixes.add_argument(
+        "--unsafe-fixes",
+        action="store_true",
+        help="include fixes that guess a kind, a library or an intent",
+    )
+    fixes.add_argument(
+        "--diff", action="store_true", help="print the fixes as a diff, and write nothing"
+    )
+    options.add_fix_style_argument(fixes)
+    fixes.add_argument(
+        "--require-fix-settings",
+        action="store_true",
+        help="import split_lint.api only if api-module or fix-style is set",
+    )
+    fixes.add_argument(
+        "--add-noqa", action="store_true", help="suppress each finding with a comment"
+    )
+    output = parser.add_argument_group("output")
+    output.add_argument(
+        "--output-format", choices=(*_TEXT_FORMATS, *_MACHINE_FORMATS), default="full"
+    )
+    output.add_argument(
+        "-o", "--output-file", metavar="FILE", help="write the findings here, not to stdout"
+    )
+    output.add_argument("--color", choices=("auto", "always", "never"), default="auto")
+    output.add_argument("--statistics", action="store_true", help="count the findings of each rule")
+    status = output.add_mutually_exclusive_group()
+    status.add_argument(
+        "-e", "--exit-zero", action="store_true", help="exit with 0 despite findings"
+    )
+    status.add_argument(
+        "--exit-non-zero-on-fix", action="store_true", help="exit with 1 if a file was fixed"
+    )
+    known = parser.add_argument_group("baseline and cache")
+    known.add_argument(
+        "--baseline", metavar="FILE", help="report only the findings that are not in this file"
+    )
+    known.add_argument("--write-baseline", metavar="FILE", help="record the present findings")
+    known.add_argument(
+        "-n", "--no-cache", action="store_true", help="neither read nor write the cache"
+    )
+    known.add_argument(
+        "--cache-dir", metavar="DIR", help="(default: .split_lint_cache in the project's root)"
+    )
+
+
+def run(arguments: argparse.Namespace) -> int:
+    modes = [flag for flag in ("add_noqa", "write_baseline", "diff") if getattr(arguments, flag)]
+    modes += ["fix"] if arguments.fix and not arguments.diff else []
+    if len(modes) > 1:
+        raise UsageError(
+            " and ".join(f"--{mode.replace('_', '-')}" for mode in modes)
+            + " cannot be used together"
+        )
+    if arguments.statistics and arguments.output_format in _MACHINE_FORMATS[1:]:
+        raise UsageError(f"--statistics has no {arguments.output_format} format")
+    return _Check(arguments, modes[0] if modes else "check").run()
+
+
+def _work(
+    task: Task,
+    data: bytes,
+    *,
+    mode: str,
+    unsafe: bool,
+    baseline: dict[str, Known],
+    cache_dir: str | None,
+    caches: bool,
+) -> Report:
+    from split_lint import jobs
+
+    if mode in ("fix", "diff"):
+        return jobs.fix(task, data, unsafe=unsafe, baseline=baseline)
+    if mode == "add_noqa":
+        return jobs.add_noqa(task, data, baseline=baseline)
+    report = jobs.check(task, data)
+    if caches and not is_model(task.path):
+        from split_lint.cache import Entry
+
+        Entry(cache_dir, task.path, data, task.settings).store(report.findings)
+    return report
+
+
+class _Check:
+    def __init__(self, arguments: argparse.Namespace, mode: str) -> None:
+        self._arguments, self._mode = arguments, mode
+        self._stdin = options.read_stdin(arguments)
+        self._caches = not arguments.no_cache and self._stdin is None
+        self._baseline: dict[str, Known] = {}
+        if arguments.baseline and mode != "write_baseline":
+            from split_lint import baseline
+
+            self._baseline = baseline.read(arguments.baseline)
+        self._findings: list[tuple[str, Finding]] = []
+        self._changed: list[tuple[str, Report]] = []
+        self._was_withheld = False
+
+    def run(self) -> int:
+        arguments = self._arguments
+        tasks = options.tasks_from(arguments, self._stdin)
+        job = partial(
+            _work,
+            mode=self._mode,
+            unsafe=arguments.unsafe_fixes,
+            baseline=self._baseline,
+            cache_dir=arguments.cache_dir,
+            caches=self._caches,
+        )
+        for task, report in runner.run(job, tasks, arguments.jobs, self._cached, arguments.quiet):
+            self._take(task, report)
+        self._findings.sort(key=lambda item: (item[0], item[1].start.cell or 0, item[1].start[:2]))
+        self._changed.sort(key=lambda item: item[0])
+        if self._mode == "write_baseline":
+            return self._write_baseline()
+        status = self._show_diff() if self._mode == "diff" else self._show_findings()
+        if self._was_withheld:
+            raise UsageError(
+                "these fixes would import `split_lint.api`, which your project may not have, so they were not "
+                f'written. Set `fix-style = "api"` under [tool.split-lint] to depend on split-lint, or {ALTERNATIVES}'
+            )
+        return 0 if arguments.exit_zero else status
+
+    def _cached(self, task: Task, data: bytes) -> Report | None:
+        if not self._caches:
+            return None
+        from split_lint.cache import Entry
+
+        findings = Entry(self._arguments.cache_dir, task.path, data, task.settings).load()
+        edits = self._mode in ("fix", "diff", "add_noqa")
+        return None if findings is None or (edits and findings) else Report(findings)
+
+    def _take(self, task: Task, report: Report) -> None:
+        findings, settings = report.findings, task.settings
+        if report.new is not None:
+            is_unasked = report.imports_default_api and not (
+                settings.api_module or settings.fix_style
+            )
+            withholds = self._mode == "fix" and is_unasked and self._arguments.require_fix_settings
+            writes = self._mode != "diff" and self._stdin is None and not withholds
+            failure = runner.write_back(task, report) if writes else None
+            self._was_withheld |= withholds
+            if failure or withholds:
+                findings = [*filter(None, [failure]), *report.unfixed]
+            else:
+                self._changed.append(
+                    (task.path, report._replace(old=None, new=None) if writes else report)
+                )
+        for finding in findings:
+            if finding.code.startswith("SPL0") and not settings.reports(finding.code, task.path):
+                findings = [other for other in findings if other is not finding]
+                if finding.code not in ("SPL002", "SPL003") and not self._arguments.quiet:
+                    warn(f"{shown_path(task.path)}: {finding.message}")
+        if task.path in self._baseline:
+            from split_lint.baseline import new_indexes
+
+            findings = [
+                findings[index] for index in new_indexes(findings, self._baseline[task.path])
+            ]
+        self._findings += [(task.path, finding) for finding in findings]
+
+    @property
+    def _changes(self) -> int:
+        return sum(report.changes for _, report in self._changed)
+
+    def _write_baseline(self) -> int:
+        from split_lint import baseline
+
+        missing = [(path, finding) for path, finding in self._findings if not os.path.lexists(path)]
+        if missing and self._stdin is None:
+            raise UsageError(
+                f"{shown_path(missing[0][0])} does not exist, so the baseline is not written"
+            )
+        baseline.write(self._arguments.write_baseline, self._findings)
+        if not self._arguments.quiet:
+            print(
+                f"Wrote {counted(len(self._findings), 'finding')} to {self._arguments.write_baseline}."
+            )
+        return 0
+
+    def _show_diff(self) -> int:
+        from split_lint.cli.diffs import print_diff
+
+        for path, report in self._changed:
+            assert report.old is not None and report.new is not None
+            print_diff(path, report.old, report.new, Palette(sys.stdout, self._arguments.color))
+        failures = [item for item in self._findings if item[1].code.startswith("SPL0")]
+        for line in text_formats.concise(
+            failures, Palette(sys.stderr, self._arguments.color), False
+        ):
+            print(line, file=sys.stderr)
+        if not self._arguments.quiet:
+            print(f"Would fix {counted(self._changes, 'call')}.", file=sys.stderr)
+        return int(bool(self._changed or failures))
+
+    def _show_findings(self) -> int:
+        arguments, stream = self._arguments, sys.stdout
+        if self._stdin is not None and self._mode != "check":
+            # Editors read the fixed source from stdout.
+            sys.stdout.buffer.write(
+                (self._changed[0][1].new if self._changed else None) or self._stdin
+            )
+            stream = sys.stderr
+        if arguments.output_file:
+            with open(
+                arguments.output_file, "w", encoding="utf-8", errors="backslashreplace"
+            ) as file:
+                self._print(file)
+        else:
+            self._print(stream)
+        if not arguments.quiet and any(report.imports_default_api for _, report in self._changed):
+            sys.stdout.flush()
+            warn(
+                f"the fixed code imports `split_lint.api`, so your project now needs split-lint at run time. To avoid that, {ALTERNATIVES}."
+            )
+        return int(bool(self._findings or (self._changed and arguments.exit_non_zero_on_fix)))
+
+    def _print(self, stream: TextIO) -> None:
+        arguments, findings = self._arguments, self._findings
+        unsafe = arguments.unsafe_fixes
+        if arguments.output_format in _MACHINE_FORMATS:
+            from split_lint.cli import machine_formats
+
+            if arguments.statistics:
+                fields = ("code", "name", "count", "fixable_count")
+                text = machine_formats.dump(
+                    [
+                        dict(zip(fields, row, strict=True))
+                        for row in text_formats.tally(findings, unsafe)
+                    ]
+                )
+            else:
+                text = machine_formats.FORMATS[arguments.output_format](findings)
+            stream.write(text and f"{text}\n")
+            return
+        show = (
+            text_formats.statistics
+            if arguments.statistics
+            else _TEXT_FORMATS[arguments.output_format]
+        )
+        lines = list(show(findings, Palette(stream, arguments.color), unsafe))
+        if self._mode == "add_noqa" and not arguments.quiet:
+            lines.append(f"Added {counted(self._changes, 'noqa directive')}.")
+        elif not arguments.quiet:
+            lines += text_formats.summary(findings, self._changes, unsafe)
+        stream.writelines(f"{line}\n" for line in lines)

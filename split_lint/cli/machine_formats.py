@@ -1,0 +1,217 @@
+"""The output formats for programs: `json`, `github`, `gitlab` and `sarif`."""
+
+from __future__ import annotations
+
+import hashlib
+import json
+import os
+from collections import Counter
+from collections.abc import Callable
+from typing import Any
+
+from split_lint import __version__
+from split_lint.cli.terminal import printable, shown_path
+from split_lint.cli.text_formats import Located, place
+from split_lint.finding import Finding, Fix, Location
+
+Json = dict[str, Any]
+_GITHUB_LEVELS = {"error": "error", "warning": "warning", "note": "notice"}
+_GITLAB_LEVELS = {"error": "critical", "warning": "major", "note": "info"}
+
+
+def dump(document: object) -> str:
+    return json.dumps(document, indent=2)
+
+
+def point(where: Location) -> Json:
+    return {"row": where.row, "column": where.column}
+
+
+def span(path: str, start: Location, end: Location) -> Json:
+    return {
+        "filename": path,
+        "location": point(start),
+        "end_location": point(end),
+        "cell": start.cell,
+    }
+
+
+def as_json(findings: Located) -> str:
+    return dump(
+        [
+            {"code": f.code, "name": f.name, "severity": f.severity, "message": f.message}
+            | span(path, f.start, f.end)
+            | {"fix": f.fix and _json_fix(f.fix)}
+            for path, f in findings
+        ]
+    )
+
+
+def _json_fix(fix: Fix) -> Json:
+    edits = [
+        {"content": text, "location": point(start), "end_location": point(end), "cell": start.cell}
+        for start, end, text in fix.edits
+    ]
+    return {"applicability": "safe" if fix.safe else "unsafe", "message": fix.title, "edits": edits}
+
+
+def _relative(path: str) -> str:
+    return shown_path(path).replace(os.sep, "/")
+
+
+def as_github(findings: Located) -> str:
+    def data(text: str) -> str:
+        return printable(text.replace("%", "%25").replace("\r", "%0D").replace("\n", "%0A"))
+
+    lines = []
+    for path, f in findings:
+        fields: Json = {"title": f"split-lint ({f.code})", "file": _relative(path)}
+        if f.start.cell is None:
+            fields |= {"line": f.start.row, "endLine": f.end.row}
+            # GitHub drops an annotation that has columns and spans lines.
+            fields |= (
+                {"col": f.start.column, "endColumn": f.end.column}
+                if f.start.row == f.end.row
+                else {}
+            )
+        escaped = {
+            key: data(str(value)).replace(":", "%3A").replace(",", "%2C")
+            for key, value in fields.items()
+        }
+        properties = ",".join(f"{key}={value}" for key, value in escaped.items())
+        lines.append(
+            f"::{_GITHUB_LEVELS[f.severity]} {properties}::{data(f'{place(path, f.start)}: {f.code} {f.message}')}"
+        )
+    return "\n".join(lines)
+
+
+def _fingerprints(findings: Located) -> list[str]:
+    """Stable when lines move, and different for equal calls in one function."""
+    seen: Counter[tuple[str, str, str]] = Counter()
+    prints = []
+    for path, finding in findings:
+        seen[key := (_relative(path), finding.code, finding.identity)] += 1
+        prints.append(hashlib.sha256(ascii((key, seen[key])).encode()).hexdigest()[:32])
+    return prints
+
+
+def _with_cell(finding: Finding) -> str:
+    """These formats have no field for a notebook's cell."""
+    start = finding.start
+    return (
+        finding.message
+        if start.cell is None
+        else f"cell {start.cell}, line {start.row}: {finding.message}"
+    )
+
+
+def as_gitlab(findings: Located) -> str:
+    def position(where: Location) -> Json:
+        return (
+            {"line": where.row, "column": where.column}
+            if where.cell is None
+            else {"line": 1, "column": 1}
+        )
+
+    return dump(
+        [
+            {
+                "check_name": f.code,
+                "description": f"{f.code}: {_with_cell(f)}",
+                "severity": _GITLAB_LEVELS[f.severity],
+                "fingerprint": fingerprint,
+                "location": {
+                    "path": _relative(path),
+                    "positions": {"begin": position(f.start), "end": position(f.end)},
+                },
+            }
+            for (path, f), fingerprint in zip(findings, _fingerprints(findings), strict=True)
+        ]
+    )
+
+
+def as_sarif(findings: Located) -> str:
+    from split_lint.rules import all_rules
+
+    rules = [
+        {
+            "id": rule.code,
+            "name": rule.name,
+            "shortDescription": {"text": rule.summary},
+            "fullDescription": {"text": rule.explanation},
+            "help": {"text": rule.page, "markdown": rule.page},
+            "defaultConfiguration": {"level": rule.severity},
+        }
+        for rule in all_rules().values()
+    ]
+    indexes = {code: index for index, code in enumerate(all_rules())}
+    results = [
+        _sarif_result(path, finding)
+        | {"ruleIndex": indexes[finding.code], "partialFingerprints": {"splitLint/v1": fingerprint}}
+        for (path, finding), fingerprint in zip(findings, _fingerprints(findings), strict=True)
+    ]
+    driver = {"name": "split-lint", "version": __version__, "rules": rules}
+    run = {"tool": {"driver": driver}, "columnKind": "unicodeCodePoints", "results": results}
+    return dump(
+        {
+            "$schema": "https://json.schemastore.org/sarif-2.1.0.json",
+            "version": "2.1.0",
+            "runs": [run],
+        }
+    )
+
+
+def _sarif_result(path: str, finding: Finding) -> Json:
+    from pathlib import Path
+    from urllib.parse import quote
+
+    relative = _relative(path)
+    artifact = {
+        "uri": Path(path).as_uri() if os.path.isabs(relative) else quote(os.fsencode(relative))
+    }
+    is_text = finding.start.cell is None
+    region = _region(finding.start, finding.end) if is_text else {"startLine": 1}
+    result: Json = {
+        "ruleId": finding.code,
+        "level": finding.severity,
+        "message": {"text": _sarif_text(_with_cell(finding))},
+        "locations": [{"physicalLocation": {"artifactLocation": artifact, "region": region}}],
+    }
+    if finding.fix and finding.fix.edits and is_text:
+        replacements = [
+            {"deletedRegion": _region(a, b), "insertedContent": {"text": text}}
+            for a, b, text in finding.fix.edits
+        ]
+        result["fixes"] = [
+            {
+                "description": {"text": finding.fix.title},
+                "artifactChanges": [{"artifactLocation": artifact, "replacements": replacements}],
+                "properties": {"applicability": "safe" if finding.fix.safe else "unsafe"},
+            }
+        ]
+    return result
+
+
+def _sarif_text(text: str) -> str:
+    """SARIF reads braces as placeholders, and `[a](b)` as a link."""
+    text = text.replace("{", "{{").replace("}", "}}")
+    return (
+        text.replace("\\", "\\\\").replace("[", "\\[").replace("]", "\\]") if "](" in text else text
+    )
+
+
+def _region(start: Location, end: Location) -> Json:
+    return {
+        "startLine": start.row,
+        "startColumn": start.column,
+        "endLine": end.row,
+        "endColumn": end.column,
+    }
+
+
+FORMATS: dict[str, Callable[[Located], str]] = {
+    "json": as_json,
+    "github": as_github,
+    "gitlab": as_gitlab,
+    "sarif": as_sarif,
+}

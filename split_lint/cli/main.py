@@ -1,0 +1,82 @@
+"""The entry point: builds the parser, runs one command, and turns every ending into an exit code."""
+
+from __future__ import annotations
+
+import argparse
+import io
+import os
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+
+from split_lint import __version__
+from split_lint.finding import UsageError
+
+# Each command is the module of that name, with `add_arguments` and `run`.
+COMMANDS = {
+    "check": "find, and fix, ambiguous and faulty split calls",
+    "list": "list every split call, with its library and meaning",
+    "rule": "explain a rule, or list them all",
+    "explain": "draw a call's pieces, and compare it across libraries",
+    "vendor": "copy the explicit API into your package",
+    "migrate": "rewrite split calls for another library, keeping their pieces",
+    "compare": "report the split calls whose pieces differ between two versions",
+}
+
+
+def build_parser(only: str | None = None) -> argparse.ArgumentParser:
+    """Only the command that runs is imported, which keeps start-up short."""
+    parser = argparse.ArgumentParser(
+        prog="split-lint", description="Find and fix ambiguous split calls."
+    )
+    parser.add_argument("-V", "--version", action="version", version=f"split-lint {__version__}")
+    commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
+    for name, summary in COMMANDS.items():
+        command = commands.add_parser(name, help=summary, description=summary, allow_abbrev=False)
+        if only in (None, name):
+            module = import_module(f"split_lint.cli.{name}")
+            module.add_arguments(command)
+            command.set_defaults(run=module.run, parser=command)
+    return parser
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    argv = list(sys.argv[1:] if argv is None else argv)
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+    try:
+        name = argv[0] if argv else ""
+        parser = build_parser(only=name)
+        if name in COMMANDS:
+            # Paths may stand before, between and after the flags.
+            command = parser.parse_known_args(argv)[0].parser
+            arguments = (
+                command.parse_args(argv[1:])
+                if "--" in argv
+                else command.parse_intermixed_args(argv[1:])
+            )
+        else:
+            arguments = parser.parse_args(argv)
+        status: int = arguments.run(arguments)
+        sys.stdout.flush()
+        return status
+    except UsageError as error:
+        from split_lint.cli.terminal import printable
+
+        print(f"split-lint: error: {printable(str(error))}", file=sys.stderr)
+        return 2
+    except KeyboardInterrupt:
+        print(
+            "split-lint: interrupted; every file is whole, either as it was or fixed",
+            file=sys.stderr,
+        )
+        return 130
+    except OSError as error:
+        # Python flushes stdout on exit, and would complain again.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        is_closed = isinstance(error, BrokenPipeError)
+        print(
+            f"split-lint: {'the output was closed early' if is_closed else error}", file=sys.stderr
+        )
+        return 141 if is_closed else 2

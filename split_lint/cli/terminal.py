@@ -1,0 +1,49 @@
+"""Text for a terminal: colour, paths, and source text that cannot act as a control code."""
+
+from __future__ import annotations
+
+import os
+import sys
+from typing import TextIO
+
+_STYLES = {
+    "bold": "1",
+    "error": "1;31",
+    "warning": "1;33",
+    "note": "1;36",
+    "frame": "1;34",
+    "added": "32",
+    "removed": "31",
+}
+
+
+def printable(text: str) -> str:
+    if text.isprintable():
+        return text
+    return "".join(c if c.isprintable() else ascii(c)[1:-1] for c in text)
+
+
+def shown_path(path: str) -> str:
+    """Relative where the file lies under the working folder."""
+    return path.removeprefix(os.path.join(os.getcwd(), ""))
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count} {noun}" + ("" if count == 1 else "es" if noun.endswith("x") else "s")
+
+
+def warn(message: str) -> None:
+    print(f"split-lint: {printable(message)}", file=sys.stderr)
+
+
+class Palette:
+    def __init__(self, stream: TextIO, choice: str = "auto") -> None:
+        wanted = (stream.isatty() and os.environ.get("TERM") != "dumb") or bool(
+            os.environ.get("FORCE_COLOR")
+        )
+        self.enabled = choice == "always" or (
+            choice == "auto" and wanted and not os.environ.get("NO_COLOR")
+        )
+
+    def __call__(self, style: str, text: str) -> str:
+        return f"\x1b[{_STYLES[style]}m{text}\x1b[0m" if self.enabled else text

@@ -1,0 +1,202 @@
+"""Reading `[tool.split-lint]` from the nearest pyproject.toml, with the flags laid over it."""
+
+from __future__ import annotations
+
+import keyword
+import os
+from collections.abc import Iterable
+from typing import Any
+
+from split_lint.finding import UsageError
+from split_lint.rules import rule_modules
+from split_lint.semantics.names import EVIDENT_IMPORTS, UNCOVERED_LIBRARIES
+from split_lint.settings import DEFAULT_EXCLUDE, Glob, Settings
+
+Table = dict[str, Any]
+_LISTS = ("select", "extend-select", "ignore", "extend-ignore", "exclude", "extend-exclude")
+_TABLES = ("per-file-ignores", "extend-per-file-ignores", "aliases")
+KEYS = (*_LISTS, *_TABLES, "fix-style", "api-module")
+FIX_STYLES = ("api", "native")
+
+
+def suggestion(word: str, choices: Iterable[str]) -> str:
+    import difflib
+
+    nearest = difflib.get_close_matches(word, list(choices), n=1, cutoff=0.4)
+    return f"; did you mean `{nearest[0]}`?" if nearest else ""
+
+
+def read_toml(path: str) -> Table:
+    import tomllib
+
+    try:
+        with open(path, encoding="utf-8-sig", newline="") as file:
+            return tomllib.loads(file.read())
+    except (OSError, ValueError) as error:
+        raise UsageError(f"cannot read {path}: {error}") from None
+
+
+def is_module_name(name: str) -> bool:
+    return all(part.isidentifier() and not keyword.iskeyword(part) for part in name.split("."))
+
+
+def codes_for(selector: str) -> list[str]:
+    """The codes that a code, a prefix or `ALL` stands for."""
+    known = rule_modules()
+    codes = [
+        c for c in known if selector == "ALL" or (len(selector) > 2 and c.startswith(selector))
+    ]
+    if codes:
+        return codes
+    names = {module[7:].replace("_", "-"): code for code, module in known.items()}
+    hint = f"; did you mean `{names[selector]}`?" if selector in names else ""
+    raise UsageError(f"unknown rule code `{selector}`{hint or suggestion(selector.upper(), known)}")
+
+
+class Configuration:
+    """Finds each file's settings. `flags` has the same keys as the table."""
+
+    def __init__(
+        self, flags: Table | None = None, path: str | None = None, isolated: bool = False
+    ) -> None:
+        self._flags = flags or {}
+        _validate(self._flags)
+        self._by_folder: dict[str, Settings] = {}
+        self._cwd = os.getcwd()
+        self._fixed = self._build({}, self._cwd) if isolated else None
+        if path is not None:
+            self._fixed = self._load(os.path.abspath(path)) or self._build({}, self._cwd)
+
+    def for_file(self, path: str) -> Settings:
+        return self.for_folder(os.path.dirname(os.path.abspath(path)))
+
+    def for_folder(self, folder: str) -> Settings:
+        if self._fixed:
+            return self._fixed
+        if folder not in self._by_folder:
+            self._by_folder[folder] = self._nearest(folder)
+        return self._by_folder[folder]
+
+    def _nearest(self, folder: str) -> Settings:
+        path, parent = os.path.join(folder, "pyproject.toml"), os.path.dirname(folder)
+        is_project = os.path.isfile(path)
+        if is_project and (settings := self._load(path)):
+            return settings
+        if parent == folder:
+            return self._build({}, self._cwd)
+        outer = self.for_folder(parent)
+        # A project without settings of its own is still where its imports start.
+        return outer._replace(root=folder) if is_project else outer
+
+    def _load(self, path: str) -> Settings | None:
+        tools = read_toml(path).get("tool")
+        tools = tools if isinstance(tools, dict) else {}
+        try:
+            if "split_lint" in tools:
+                raise UsageError(
+                    "unknown table `[tool.split_lint]`; did you mean `[tool.split-lint]`?"
+                )
+            if "split-lint" not in tools:
+                return None
+            _validate(tools["split-lint"])
+        except UsageError as error:
+            raise UsageError(f"{path}: {error}") from None
+        return self._build(tools["split-lint"], os.path.dirname(path))
+
+    def _build(self, table: Table, root: str) -> Settings:
+        enabled = set(rule_modules())
+        exclude = [Glob(pattern, root) for pattern in DEFAULT_EXCLUDE]
+        ignores: list[tuple[Glob, tuple[str, ...]]] = []
+        also_excluded: list[Glob] = []
+        also_ignored: list[tuple[Glob, tuple[str, ...]]] = []
+        for layer, base in ((table, root), (self._flags, self._cwd)):
+            enabled = _select(layer, set() if "select" in layer else enabled)
+            if "exclude" in layer:
+                exclude = [Glob(pattern, base) for pattern in layer["exclude"]]
+            also_excluded += [Glob(pattern, base) for pattern in layer.get("extend-exclude", ())]
+            if "per-file-ignores" in layer:
+                ignores = _ignores(layer["per-file-ignores"], base)
+            also_ignored += _ignores(layer.get("extend-per-file-ignores", {}), base)
+        merged = table | self._flags
+        return Settings(
+            root,
+            tuple(sorted(enabled)),
+            (*exclude, *also_excluded),
+            (*ignores, *also_ignored),
+            merged.get("fix-style"),
+            merged.get("api-module"),
+            tuple(sorted(_flat(merged.get("aliases", {})).items(), reverse=True)),
+        )
+
+
+def _select(layer: Table, enabled: set[str]) -> set[str]:
+    """As in ruff, a longer prefix overrides a shorter one, and `ignore` wins a tie."""
+    choices = [
+        (0 if selector == "ALL" else len(selector), key.endswith("ignore"), selector)
+        for key in _LISTS[:4]
+        for selector in layer.get(key, ())
+    ]
+    for _, ignored, selector in sorted(choices):
+        codes = set(codes_for(selector))
+        enabled = enabled - codes if ignored else enabled | codes
+    return enabled
+
+
+def _ignores(table: Table, base: str) -> list[tuple[Glob, tuple[str, ...]]]:
+    return [
+        (Glob(pattern, base), tuple(code for selector in selectors for code in codes_for(selector)))
+        for pattern, selectors in table.items()
+    ]
+
+
+def _flat(table: Table, prefix: str = "") -> Table:
+    """TOML reads an unquoted `mylib.ops = ...` as nested tables."""
+    flat = {}
+    for key, value in table.items():
+        flat |= (
+            _flat(value, f"{prefix}{key}.") if isinstance(value, dict) else {prefix + key: value}
+        )
+    return flat
+
+
+def _validate(table: object) -> None:
+    if not isinstance(table, dict):
+        raise UsageError("`tool.split-lint` must be a table")
+    for key, value in table.items():
+        if key not in KEYS:
+            raise UsageError(f"unknown setting `{key}`{suggestion(key, KEYS)}")
+        if key in _LISTS:
+            _validate_list(key, value, holds_codes="exclude" not in key)
+        elif key in _TABLES and not isinstance(value, dict):
+            raise UsageError(f"`{key}` must be a table")
+        elif key == "aliases":
+            _validate_aliases(_flat(value))
+        elif key in _TABLES:
+            for pattern, selectors in value.items():
+                _validate_list(f"{key}.{pattern}", selectors, holds_codes=True)
+        elif key == "fix-style" and value not in FIX_STYLES:
+            raise UsageError(
+                f"`fix-style` must be `api` or `native`, not `{value}`{suggestion(str(value), FIX_STYLES)}"
+            )
+        elif key == "api-module" and not (isinstance(value, str) and is_module_name(value)):
+            raise UsageError(f"`api-module` must be a module's dotted name, not `{value}`")
+
+
+def _validate_list(key: str, value: object, holds_codes: bool) -> None:
+    if not isinstance(value, list) or not all(isinstance(item, str) for item in value):
+        raise UsageError(f"`{key}` must be a list of strings")
+    for selector in value if holds_codes else ():
+        codes_for(selector)
+
+
+def _validate_aliases(aliases: Table) -> None:
+    libraries = sorted(
+        EVIDENT_IMPORTS - UNCOVERED_LIBRARIES - {"equinox", "flax", "haiku", "tf_keras"}
+    )
+    for wrapper, library in aliases.items():
+        if not is_module_name(wrapper):
+            raise UsageError(f"`aliases` needs a module's dotted name, not `{wrapper}`")
+        if not isinstance(library, str) or library.partition(".")[0] not in libraries:
+            raise UsageError(
+                f"unknown library `{library}` in `aliases`{suggestion(str(library), libraries)}"
+            )

@@ -1,0 +1,72 @@
+"""The flake8 plugin. It presents the engine's findings, and never raises into flake8."""
+
+from __future__ import annotations
+
+import argparse
+import ast
+import os
+from collections.abc import Iterator
+from functools import cache
+
+from split_lint.configuration import Configuration
+from split_lint.finding import FileError, Finding, UnreadableFile, UsageError
+from split_lint.memory import without_collection
+from split_lint.source.discovery import is_excluded
+from split_lint.source.prefilter import may_split
+
+
+@cache
+def _configuration(cwd: str) -> Configuration:
+    return Configuration()
+
+
+class Plugin:
+    _heeds_noqa = True
+
+    def __init__(self, tree: ast.Module, lines: list[str], filename: str) -> None:
+        self._tree, self._lines, self._path = tree, lines, os.path.abspath(filename)
+
+    @classmethod
+    def add_options(cls, parser: object) -> None:
+        """Settings come from pyproject.toml, so that flake8 and the command line agree."""
+
+    @classmethod
+    def parse_options(cls, options: argparse.Namespace) -> None:
+        cls._heeds_noqa = not options.disable_noqa
+
+    def run(self) -> Iterator[tuple[int, int, str, type]]:
+        for finding in self._findings():
+            row, column, _ = finding.start
+            yield row, column - 1, f"{finding.code} {finding.message}", type(self)
+
+    def _findings(self) -> list[Finding]:
+        code = "".join(self._lines)
+        if not may_split(code.encode(errors="replace")):
+            return []
+        try:
+            return self._examine(code)
+        except UsageError as error:
+            return [UnreadableFile(f"The settings cannot be used: {error}").finding]
+        except Exception as error:
+            return [FileError.unexpected(error).finding]
+
+    def _examine(self, code: str) -> list[Finding]:
+        configuration = _configuration(os.getcwd())
+        settings = configuration.for_file(self._path)
+        if is_excluded(self._path, configuration.for_folder, with_defaults=False):
+            return []
+        try:
+            with without_collection():
+                from split_lint.engine import examine
+                from split_lint.source.document import Document
+
+                return examine(
+                    Document(code),
+                    self._path,
+                    settings,
+                    tree=self._tree,
+                    with_fixes=False,
+                    heeds_noqa=self._heeds_noqa,
+                ).findings
+        except FileError as error:
+            return [error.finding] if settings.reports(error.code, self._path) else []

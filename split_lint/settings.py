@@ -1,0 +1,73 @@
+"""The settings that apply to one file. `configuration.py` reads them."""
+
+from __future__ import annotations
+
+import fnmatch
+import os
+import re
+from functools import cache
+from typing import NamedTuple
+
+DEFAULT_API_MODULE = "split_lint.api"
+DEFAULT_EXCLUDE = (
+    *(".bzr", ".direnv", ".eggs", ".git", ".git-rewrite", ".hg", ".ipynb_checkpoints"),
+    *(".mypy_cache", ".nox", ".pants.d", ".pyenv", ".pytest_cache", ".pytype", ".ruff_cache"),
+    *(".split_lint_cache", ".svn", ".tox", ".venv", ".vscode", "__pypackages__", "_build"),
+    *("buck-out", "dist", "node_modules", "site-packages", "venv"),
+)
+
+
+class Glob(NamedTuple):
+    """A pattern that matches a file's name, or its path from `base`."""
+
+    pattern: str
+    base: str
+
+
+class Settings(NamedTuple):
+    # The folder of the project's pyproject.toml.
+    root: str = "."
+    # The codes that are reported. None stands for all.
+    codes: tuple[str, ...] | None = None
+    exclude: tuple[Glob, ...] = ()
+    per_file_ignores: tuple[tuple[Glob, tuple[str, ...]], ...] = ()
+    fix_style: str | None = None
+    api_module: str | None = None
+    aliases: tuple[tuple[str, str], ...] = ()
+
+    @property
+    def api(self) -> str:
+        return self.api_module or DEFAULT_API_MODULE
+
+    def excludes(self, path: str) -> bool:
+        return matches(self.exclude, path)
+
+    def reports(self, code: str, path: str) -> bool:
+        if self.codes is not None and code not in self.codes:
+            return False
+        for glob, codes in self.per_file_ignores:
+            is_negated = glob.pattern.startswith("!")
+            positive = Glob(glob.pattern.removeprefix("!"), glob.base)
+            if code in codes and matches((positive,), path) != is_negated:
+                return False
+        return True
+
+
+def matches(globs: tuple[Glob, ...], path: str) -> bool:
+    """Whether any glob matches an absolute path."""
+    if not globs:
+        return False
+    names, paths = _compile(globs)
+    return bool(names.match(os.path.basename(path)) or paths.match(path.replace(os.sep, "/")))
+
+
+@cache
+def _compile(globs: tuple[Glob, ...]) -> tuple[re.Pattern[str], re.Pattern[str]]:
+    names, paths = [], []
+    for pattern, base in globs:
+        names.append(fnmatch.translate(pattern.rstrip("/")))
+        if pattern not in DEFAULT_EXCLUDE:
+            literal_base = re.sub(r"([*?[])", r"[\1]", base)
+            whole = os.path.normpath(os.path.join(literal_base, pattern)).replace(os.sep, "/")
+            paths += map(fnmatch.translate, {whole, whole.replace("/**/", "/")})
+    return re.compile("|".join(names)), re.compile("|".join(paths) or "(?!)")

@@ -1,0 +1,122 @@
+"""Finding the files to check, as ruff does."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Iterable, Iterator
+from typing import TYPE_CHECKING
+
+from split_lint.settings import DEFAULT_EXCLUDE, Settings
+
+if TYPE_CHECKING:
+    from pathspec import GitIgnoreSpec
+
+SUFFIXES = (".py", ".pyi", ".ipynb")
+SettingsFor = Callable[[str], Settings]
+# Each ignore file that applies, outermost first, with its folder.
+_Ignores = tuple[tuple[str, "GitIgnoreSpec"], ...]
+
+
+def discover(paths: Iterable[str], settings_for: SettingsFor, force_exclude: bool) -> list[str]:
+    """Absolute paths, sorted. What cannot be listed is kept, so that reading it reports why."""
+    found: dict[str, str] = {}
+    for path in map(os.path.abspath, paths):
+        if force_exclude and is_excluded(path, settings_for):
+            continue
+        if os.path.isdir(path):
+            ignores, in_repository = _inherited_ignores(path)
+            for file, real in _walk(
+                path, os.path.realpath(path), settings_for, ignores, in_repository
+            ):
+                # A file that is reached twice is checked, and fixed, once.
+                if file == real or real not in found:
+                    found[real] = file
+        else:
+            found.setdefault(os.path.realpath(path), path)
+    return sorted(found.values())
+
+
+def is_excluded(path: str, settings_for: SettingsFor, with_defaults: bool = True) -> bool:
+    """Whether a named path, or a folder between it and its project's root, is excluded."""
+    settings = settings_for(os.path.dirname(path))
+    while path != settings.root and path != (parent := os.path.dirname(path)):
+        if settings.excludes(path) and (
+            with_defaults or os.path.basename(path) not in DEFAULT_EXCLUDE
+        ):
+            return True
+        path = parent
+    return False
+
+
+def _walk(
+    folder: str, real_folder: str, settings_for: SettingsFor, ignores: _Ignores, in_repository: bool
+) -> Iterator[tuple[str, str]]:
+    try:
+        entries = list(os.scandir(folder))
+    except OSError:
+        yield folder, real_folder
+        return
+    names = {entry.name for entry in entries}
+    if ".git" in names:
+        ignores, in_repository = (
+            _read_ignores(folder, os.path.join(".git", "info", "exclude")),
+            True,
+        )
+    for name in (".gitignore", ".ignore")[0 if in_repository else 1 :]:
+        ignores += _read_ignores(folder, name) if name in names else ()
+    settings = settings_for(folder)
+    for entry in entries:
+        is_folder = entry.is_dir(follow_symlinks=False)
+        if not (is_folder or entry.name.endswith(SUFFIXES)) or settings.excludes(entry.path):
+            continue
+        if ignores and _is_ignored(entry.path + "/" * is_folder, ignores):
+            continue
+        real = os.path.join(real_folder, entry.name)
+        if is_folder:
+            yield from _walk(entry.path, real, settings_for, ignores, in_repository)
+        elif entry.is_file(follow_symlinks=False):
+            yield entry.path, real
+        elif entry.is_symlink() and not os.path.isdir(entry.path):
+            yield entry.path, os.path.realpath(entry.path)
+
+
+def _inherited_ignores(folder: str) -> tuple[_Ignores, bool]:
+    ignores: _Ignores = ()
+    parents = []
+    while not os.path.exists(os.path.join(folder, ".git")):
+        if folder == (folder := os.path.dirname(folder)):
+            return (), False
+        parents.append(folder)
+    ignores += _read_ignores(folder, os.path.join(".git", "info", "exclude")) if parents else ()
+    for parent in reversed(parents):
+        ignores += _read_ignores(parent, ".gitignore")
+    return ignores, True
+
+
+def _read_ignores(folder: str, name: str) -> _Ignores:
+    try:
+        with open(
+            os.path.join(folder, name), encoding="utf-8-sig", errors="surrogateescape"
+        ) as file:
+            lines = [line for line in file.read().splitlines() if line and line[0] != "#"]
+    except OSError:
+        return ()
+    if not lines:
+        return ()
+    from pathspec import GitIgnoreSpec
+
+    valid = []
+    for line in lines:
+        try:
+            valid += GitIgnoreSpec.from_lines([line]).patterns
+        except ValueError:
+            continue  # Git, too, passes over a pattern that it cannot read.
+    return ((folder, GitIgnoreSpec(valid)),)
+
+
+def _is_ignored(path: str, ignores: _Ignores) -> bool:
+    for folder, spec in reversed(ignores):
+        verdict = spec.check_file(path[len(folder) :].lstrip(os.sep)).include
+        if verdict is not None:
+            return verdict
+    return False

@@ -1,0 +1,76 @@
+"""What a fix must know of the project around a file: its own packages, and its ruff."""
+
+from __future__ import annotations
+
+import os
+import shutil
+import tomllib
+from functools import cache
+from typing import Any, NamedTuple
+
+
+class Project(NamedTuple):
+    first_party: tuple[str, ...] = ()
+    line_length: int = 88
+    # Ruff's settings go beyond what the fixers imitate, so ruff must have the last word.
+    customises_imports: bool = False
+    customises_format: bool = False
+    ruff: str | None = None
+
+
+@cache
+def project_of(folder: str, root: str) -> Project:
+    """The project of the files in a folder."""
+    options, base = _ruff_options(folder) or ({}, root)
+    lint = options.get("lint") if isinstance(options.get("lint"), dict) else options
+    line_length = options.get("line-length")
+    own = {*_modules_in(base), *_modules_in(os.path.join(base, "src")), *_package_of(folder)}
+    return Project(
+        tuple(sorted(own)),
+        line_length if isinstance(line_length, int) else 88,
+        any(key in table for table in (options, lint or {}) for key in ("isort", "src", "extend")),
+        "format" in options or "extend" in options,
+        _find_ruff(base),
+    )
+
+
+@cache
+def _ruff_options(folder: str) -> tuple[dict[str, Any], str] | None:
+    for name in (".ruff.toml", "ruff.toml", "pyproject.toml"):
+        try:
+            with open(os.path.join(folder, name), "rb") as file:
+                table = tomllib.load(file)
+            options = table["tool"]["ruff"] if name == "pyproject.toml" else table
+        except (OSError, ValueError, KeyError, TypeError):
+            continue
+        if isinstance(options, dict):
+            return options, folder
+    parent = os.path.dirname(folder)
+    return None if parent == folder else _ruff_options(parent)
+
+
+@cache
+def _modules_in(folder: str) -> list[str]:
+    try:
+        entries = list(os.scandir(folder))
+    except OSError:
+        return []
+    names = (e.name.removesuffix(".py") for e in entries if e.name.endswith(".py") or e.is_dir())
+    return [name for name in names if name.isidentifier()]
+
+
+def _package_of(folder: str) -> list[str]:
+    """The name of the outermost package that holds the folder."""
+    names = []
+    while os.path.isfile(os.path.join(folder, "__init__.py")) and os.path.basename(folder):
+        folder, name = os.path.split(folder)
+        names.append(name)
+    return names[-1:]
+
+
+@cache
+def _find_ruff(root: str) -> str | None:
+    environments = [
+        os.path.join(root, name, bin) for name in (".venv", "venv") for bin in ("bin", "Scripts")
+    ]
+    return shutil.which("ruff", path=os.pathsep.join([*environments, os.environ.get("PATH", "")]))

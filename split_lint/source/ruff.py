@@ -1,0 +1,32 @@
+"""Having the project's ruff tidy a fixed file, in the ways in which the original was tidy."""
+
+from __future__ import annotations
+
+import subprocess
+
+_FORMAT = ("format",)
+_SORT_IMPORTS = ("check", "--select", "I001", "--fix-only", "--no-cache")
+
+
+def keep_formatted(ruff: str, path: str, old: bytes, new: bytes) -> bytes:
+    return _keep(ruff, _FORMAT, path, old, new)
+
+
+def keep_imports_sorted(ruff: str, path: str, old: bytes, new: bytes) -> bytes:
+    return _keep(ruff, _SORT_IMPORTS, path, old, new)
+
+
+def _keep(ruff: str, command: tuple[str, ...], path: str, old: bytes, new: bytes) -> bytes:
+    # Where ruff leaves the original alone, all that it changes in the new text is our edits.
+    if _run(ruff, command, path, old) != old:
+        return new
+    return _run(ruff, command, path, new) or new
+
+
+def _run(ruff: str, command: tuple[str, ...], path: str, data: bytes) -> bytes | None:
+    line = [ruff, *command, "--quiet", "--force-exclude", f"--stdin-filename={path}", "-"]
+    try:
+        done = subprocess.run(line, input=data, capture_output=True, timeout=30, check=False)
+    except (OSError, subprocess.TimeoutExpired):
+        return None
+    return done.stdout if done.returncode == 0 else None

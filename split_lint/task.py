@@ -1,0 +1,30 @@
+"""What goes to a worker, and what comes back."""
+
+from __future__ import annotations
+
+from typing import Any, NamedTuple
+
+from split_lint.finding import Finding
+from split_lint.settings import Settings
+
+
+class Task(NamedTuple):
+    path: str
+    settings: Settings
+    # The content, where it does not come from the path.
+    data: bytes | None = None
+
+
+class Report(NamedTuple):
+    """What a job made of one file."""
+
+    findings: list[Finding]
+    # The file's old and new bytes, and the number of calls that changed.
+    old: bytes | None = None
+    new: bytes | None = None
+    changes: int = 0
+    imports_default_api: bool = False
+    # The findings before the change, for when it cannot be written.
+    unfixed: tuple[Finding, ...] = ()
+    # Rows for `list`, or notes from `migrate`.
+    items: tuple[Any, ...] = ()
