@@ -100,6 +100,12 @@ class Imports:
         )
         return (whole := self.binding(module, None, alias)).alias, whole
 
+    def member(self, module: str, name: str) -> tuple[str, Import]:
+        """The text that names a module's function, and the import that it takes."""
+        if any(self._imported(module, name)):
+            return (own := self.binding(module, name)).alias, own
+        return f"{(whole := self.binding(module, None)).alias}.{name}", whole
+
     def _imported(self, module: str, name: str | None) -> Iterator[Import]:
         for entry in (entry for block in self._preamble[0] for entry in block.entries):
             is_from = isinstance(entry.node, ast.ImportFrom)

@@ -18,6 +18,8 @@ class Problem(NamedTuple):
     failure: str | None = None
     # What the author plainly meant, which becomes an unsafe fix.
     intent: Intent | None = None
+    # Later code that is part of the fault. The finding reaches from the call to its end.
+    reaches: str = ""
 
 
 Check = Callable[[SplitCall], Problem | None]

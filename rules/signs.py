@@ -70,7 +70,9 @@ def relies_on_count(call: SplitCall, count: Expr) -> str | None:
             )
         if use.index is None and use.counts_to is None and _RANKS & {*words(use.name)}:
             return f"the result is indexed by `{use.name}`"
-    if count in call.uses.zipped_with:
+    # A fused weight or batch is zipped with its parts too, and divides by construction.
+    names = [*argument_words(call), *(word for s in count.symbols for word in words(s.name))]
+    if count in call.uses.zipped_with and (_RANKS | {"world"}) & {*map(_singular, names)}:
         return "the result is zipped with that many items"
     return None
 

@@ -21,7 +21,7 @@ def check(call: SplitCall) -> Problem | None:
     library, function = call.missing_from, call.function
     if library is None:
         return None
-    owner = ARRAY_CLASSES[library] if function.is_method or not call.root_name else call.module_text
+    owner = ARRAY_CLASSES[library] if function.is_method else call.module_text
     message = f"`{owner or catalog.LIBRARY_TITLES[library]}` has no `{function.name}`"
     reading = call.reading
     if function.name == "split" and not (

@@ -57,7 +57,7 @@ def _wrong_kind(call: SplitCall) -> Problem | None:
 
 def _odd_argument(call: SplitCall) -> Problem | None:
     odd = call.odd_argument
-    if odd is None or odd not in call.function.rejects:
+    if odd is None or odd not in call.function.rejects or call.holds_doubtful_float:
         return None
     # torch reads a tensor of one item as an int.
     if (

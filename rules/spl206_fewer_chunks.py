@@ -19,7 +19,7 @@ def check(call: SplitCall) -> Problem | None:
 
     `chunk` rounds the size up, so 16 items in 5 chunks are 4 pieces of 4. `tensor_split` always
     gives n. An unknown length is reported where the result is indexed by a rank or over
-    `range(n)`, or zipped with n items, unless the code has checked the remainder.
+    `range(n)`, or zipped with n devices, unless the code has checked the remainder.
     """
     count = call.number
     if call.reading is None or call.reading.plain != ALLOW_FEWER or count is None:

@@ -22,7 +22,8 @@ def check(call: SplitCall) -> Problem | None:
     """A piece of `chunk` or `split` is edited in place, which autograd refuses.
 
     The pieces share one autograd node, so the edit raises `RuntimeError` as soon as the input
-    needs gradients. It is not reported under `no_grad`, or for a tensor that is known to have none.
+    needs gradients. It is not reported under `no_grad`, or for a tensor that is known to have
+    none. The finding spans from the split to the edit.
     """
     edit, source = call.uses.edited_in_place, call.array_value
     is_api_twin = (
@@ -41,4 +42,5 @@ def check(call: SplitCall) -> Problem | None:
         f"a piece of {wording.title(call)} is edited in place by {edit}, which raises when the input "
         "needs gradients; use the out-of-place form, or clone the piece first",
         "value",
+        reaches=call.uses.edit_text,
     )

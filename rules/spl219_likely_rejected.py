@@ -22,9 +22,16 @@ def check(call: SplitCall) -> Problem | None:
     """The argument is rejected in all but a special case.
 
     `torch.split` takes a tensor only if it holds one number. `keras.ops.split` takes negative,
-    unsorted or too large indices only on its NumPy backend.
+    unsorted or too large indices only on its NumPy backend. `np.floor` gives an int only if it
+    is given one.
     """
     function = call.function
+    if call.holds_doubtful_float and call.odd_argument in function.rejects:
+        return Problem(
+            f"`np.floor` and `np.ceil` of a float give a float, and {wording.title(call)} rejects "
+            f"one in {wording.argument(call)}; wrap it in `int(...)`",
+            "type",
+        )
     if (
         call.odd_argument is Odd.OWN
         and Odd.OWN in function.rejects

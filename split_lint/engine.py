@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import ast
 import os
+import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -53,15 +54,14 @@ def examine(
     verdicts = [(call, *verdict) for call in calls if (verdict := judge(call))]
     codes = {rule.code for _, rule, _ in verdicts}
     reported = {code for code in codes if settings.reports(code, path)}
-    if heeds_noqa and noqa.may_suppress(document):
-        reported -= noqa.suppressed_in_file(document, codes)
-        verdicts = [
-            v for v in verdicts if not noqa.is_suppressed(document, v[1].code, v[0].start, v[0].end)
-        ]
+    heeds_noqa = heeds_noqa and noqa.may_suppress(document)
+    reported -= noqa.suppressed_in_file(document, codes) if heeds_noqa else set()
     imports = imports_of(document, path, settings, calls)
     diagnoses = []
     for call, rule, problem in verdicts:
-        if rule.code not in reported:
+        end = _end_of(document, problem.reaches, call.end)
+        is_suppressed = heeds_noqa and noqa.is_suppressed(document, rule.code, call.start, end)
+        if rule.code not in reported or is_suppressed:
             continue
         rewrite = (
             choose_rewrite(call, rule.code, problem.intent, imports, settings)
@@ -75,19 +75,29 @@ def examine(
             fix = Fix(
                 rewrite.title, rewrite.safe, tuple(_located(document, edit) for edit in edits)
             )
-        lines = document.lines_of(call.start, call.end)[:_MOST_EXCERPT_LINES]
+        lines = document.lines_of(call.start, end)[:_MOST_EXCERPT_LINES]
         finding = Finding(
             rule.code,
             rule.name,
             problem.message,
             document.locate(call.start),
-            document.locate(call.end),
+            document.locate(end),
             "\n".join(line[:_WIDEST_EXCERPT] for line in lines),
             f"{call.scope}: {one_line(call.text)}",
             fix,
         )
         diagnoses.append(Diagnosis(finding, call, rewrite if fix else None))
     return Examination(diagnoses, imports)
+
+
+def _end_of(document: Document, code: str, after: int) -> int:
+    """Where this code next ends, outside strings and comments."""
+    if not code:
+        return after
+    wanted = r"\s*".join(map(re.escape, code.split()))
+    pattern = re.compile(rf"(?P<code>(?<![\w.]){wanted})|{STRING_OR_COMMENT.pattern}", re.DOTALL)
+    end = next((m.end() for m in pattern.finditer(document.code, after) if m["code"]), after)
+    return end if document.same_section(after, end) else after
 
 
 def imports_of(

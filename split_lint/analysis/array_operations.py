@@ -87,6 +87,8 @@ def _round(op: Operation) -> Value:
     if isinstance(op.input, Float) and op.library == "numpy" and len(op.given.positional) == 1:
         whole = rounded(op.input, op.name if op.name in ("floor", "ceil") else "round")
         return Float(whole.expr.value, whole=whole, may_be_array=op.input.may_be_array)
+    if isinstance(op.input, Unknown) and op.library == "numpy" and op.name in ("ceil", "floor"):
+        return Float(whole=Int(), may_be_array=True, may_be_int=True)
     result = op.giving(op.shape, keeps_dtype=False)
     return replace(result, dtype="float") if dtype_of(op.input) == "float" else result
 

@@ -189,6 +189,13 @@ class SplitCall:
         return self.value.role if isinstance(self.value, Unknown) else None
 
     @property
+    def holds_doubtful_float(self) -> bool:
+        """Every float in the argument is a rounded unknown, which might be an int after all."""
+        values = [*(self.items.items or [self.items.element])] if self.items else [self.value]
+        floats = [value for value in values if isinstance(value, Float)]
+        return bool(floats) and all(value.may_be_int for value in floats)
+
+    @property
     def has_remainder_policy(self) -> bool:
         """The function's name says that an int is a count, but not where a remainder goes."""
         return self.function.name.endswith(("chunk", "array_split", "tensor_split"))

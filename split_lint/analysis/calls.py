@@ -17,7 +17,7 @@ from split_lint.analysis.syntax import dotted_name, last_name
 from split_lint.analysis.tracing import apply_transform
 from split_lint.analysis.values import Items, Layer, Reference, Unknown, Value, expr_of
 from split_lint.semantics.errors import EXPECTED
-from split_lint.semantics.names import CALL_METHODS, METHOD_NAMES, MUTATORS, RESHAPERS
+from split_lint.semantics.names import CALL_METHODS, METHOD_NAMES, MUTATORS
 from split_lint.semantics.symbolic import Symbol
 
 if TYPE_CHECKING:
@@ -88,7 +88,7 @@ class Calls:
             ):
                 targets.change(node.func.value, base)
             else:
-                targets.edit_in_place(node.func.value, base, f"`{name}`", name in RESHAPERS)
+                targets.edit_in_place(node, node.func.value, base, f"`{name}`")
 
     def _call_method(self, node: cst.Call, base: Value, given: Given) -> Value:
         assert isinstance(node.func, cst.Attribute)

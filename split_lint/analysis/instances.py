@@ -8,12 +8,13 @@ from typing import TYPE_CHECKING
 from split_lint.analysis.bindings import Bindings, after_effects, exported
 from split_lint.analysis.functions import NO_CALLER
 from split_lint.analysis.objects import Class, Frame, Given, Instance, Routine
-from split_lint.analysis.operators import truth
+from split_lint.analysis.operators import boolean, truth
 from split_lint.analysis.values import (
     Array,
     Int,
     Items,
     Nothing,
+    Text,
     Unknown,
     Value,
     blurred,
@@ -64,6 +65,8 @@ class Instances:
 
     def _initial(self, instance: Instance, name: str) -> Value:
         value = self.attributes(instance).get(f".{name}")
+        if isinstance(value, Int | Text) and instance.caller is None and _is_switch(value):
+            return Text() if isinstance(value, Text) else boolean(None)
         if value is not None:
             # None, 0 and [] are placeholders that something else fills in.
             if (
@@ -162,3 +165,8 @@ class Instances:
         if isinstance(routine, Routine):
             for key, value in self._run(routine, instance, given).items():
                 names.bind(key, value)
+
+
+def _is_switch(value: Int | Text) -> bool:
+    """Flags and modes are there to be set from outside the class."""
+    return isinstance(value, Text) or value.is_bool

@@ -70,7 +70,9 @@ def dtype_of(value: Value | None) -> str | None:
         return "float" if "float" in kinds else kinds.pop() if len(kinds) == 1 else None
     if isinstance(value, Int):
         return "bool" if value.is_bool else "int"
-    return "float" if isinstance(value, Float) else getattr(value, "dtype", None)
+    if isinstance(value, Float):
+        return None if value.may_be_int else "float"
+    return value.dtype if isinstance(value, Array) else None
 
 
 def derived(library: str | None, shape: shapes.Shape, *inputs: Value | None) -> Array:
@@ -133,7 +135,9 @@ def _on_floats(symbol: str, left: Value, right: Value) -> Value:
         number = None
     top, bottom = expr_of(left), expr_of(right)
     ratio = (top, bottom) if symbol == "/" and top and bottom else None
-    return Float(number, ratio, may_be_array=_may_be_array(left) or _may_be_array(right))
+    floats = [value for value in (left, right) if isinstance(value, Float)]
+    may_be_int = symbol != "/" and all(value.may_be_int for value in floats)
+    return Float(number, ratio, None, _may_be_array(left) or _may_be_array(right), may_be_int)
 
 
 def _may_be_array(value: Value) -> bool:

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import re
+from dataclasses import replace
+from functools import cache
 from typing import NamedTuple
 
 from split_lint.analysis.call import Argument
@@ -33,8 +35,20 @@ def match_function(callee: Reference, api_module: str) -> Match | None:
         return Match(row, has_fallback=len(rows) > 1) if alike else None
     module, _, name = callee.path.rpartition(".")
     if len(rows) == 1 and module in catalog.COMPLETE_MODULES and name in catalog.BORROWED_NAMES:
-        return Match(catalog.BORROWED_NAMES[name], missing_from=catalog.library_of(module))
+        return Match(_borrowed(name, is_method=False), missing_from=catalog.library_of(module))
     return None
+
+
+@cache
+def _borrowed(name: str, is_method: bool) -> Function:
+    """The row that the author had in mind, taking any library's keywords."""
+    row = catalog.BORROWED_NAMES[name]
+    return replace(
+        row,
+        modules=() if is_method else row.modules,
+        argument_keywords=(*row.argument_keywords, "indices_or_sections", "split_size"),
+        axis_keywords=row.axis_keywords and ("dim", "axis"),
+    )
 
 
 def _readings(row: Function) -> list[object]:
@@ -108,10 +122,7 @@ def _missing(library: str, name: str, arguments: list[Argument]) -> Match | None
     if name in catalog.BORROWED_NAMES and (
         has_axis or (arguments and _is_amount(arguments[0].value))
     ):
-        return Match(
-            catalog.METHODS.get(("torch", name)) or catalog.BORROWED_NAMES[name],
-            missing_from=library,
-        )
+        return Match(_borrowed(name, is_method=True), missing_from=library)
     return None
 
 

@@ -71,7 +71,7 @@ class Statements(cst.CSTVisitor):
         new = self._expressions.operate(node.operator, old, self._evaluate(node.value))
         operator = self._expressions.program.syntax.code(node.operator).strip()
         if isinstance(old, Array):
-            targets.edit_in_place(target, old, f"`{operator}`")
+            targets.edit_in_place(node, target, old, f"`{operator}`")
             # NumPy and torch change the array itself; JAX and TensorFlow make a new one.
             new = forgotten(old) if old.library in ("numpy", "torch") else new
         else:

@@ -6,7 +6,7 @@ import libcst as cst
 
 from split_lint.analysis.effects import statements_in
 from split_lint.analysis.syntax import dotted_name
-from split_lint.semantics.catalog import canonical_path, library_of
+from split_lint.semantics.catalog import METHOD_LIBRARIES, canonical_path, library_of
 from split_lint.semantics.names import CALL_NAMES, METHOD_NAMES, UNCOVERED_LIBRARIES
 
 
@@ -24,6 +24,10 @@ class Survey(cst.CSTVisitor):
         self.declared: set[str] = set()
         for statement in statements_in(module, into_functions=True):
             self.on_visit(statement)
+
+    def assume(self, library: str) -> None:
+        """Take methods to be this library's, whatever the file imports."""
+        self.libraries = self.libraries - METHOD_LIBRARIES | {library}
 
     def visit_Import(self, node: cst.Import) -> None:
         for alias in node.names:

@@ -14,7 +14,7 @@ from split_lint.analysis.effects import roots
 from split_lint.analysis.objects import Instance, Routine
 from split_lint.analysis.uses import Unpacking
 from split_lint.analysis.values import Array, Items, Unknown, Value, integer, shape_of, symbol_of
-from split_lint.semantics.names import RESHAPING_ATTRIBUTES
+from split_lint.semantics.names import RESHAPERS, RESHAPING_ATTRIBUTES
 from split_lint.semantics.symbolic import Expr
 
 if TYPE_CHECKING:
@@ -44,7 +44,7 @@ class Targets:
             base = self._expressions.evaluate(target.value)
             self._expressions.index(target)
             self._names.escape(value)
-            self.edit_in_place(target.value, base, "an assignment to its items")
+            self.edit_in_place(target, target.value, base, "an assignment to its items")
 
     def change(self, node: cst.BaseExpression, value: Value, reshapes: bool = False) -> None:
         """What `node` gives has been changed in place."""
@@ -61,10 +61,13 @@ class Targets:
             self._names.change(name, reshapes)
 
     def edit_in_place(
-        self, node: cst.BaseExpression, value: Value, how: str, reshapes: bool = False
+        self, edit: cst.CSTNode, node: cst.BaseExpression, value: Value, how: str
     ) -> None:
-        if isinstance(value, Array) and value.split and not self._frame.gradients_off:
-            value.split.edited_in_place = value.split.edited_in_place or how
+        uses = value.split if isinstance(value, Array) else None
+        if uses and not uses.edited_in_place and not self._frame.gradients_off:
+            uses.edited_in_place = how
+            uses.edit_text = self._expressions.program.syntax.code(edit)
+        reshapes = how.strip("`") in RESHAPERS
         self.change(node, value, reshapes)
 
     def loop_over(self, target: cst.BaseExpression, node: cst.BaseExpression, value: Value) -> None:

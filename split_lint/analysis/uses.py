@@ -42,8 +42,9 @@ class Uses:
     count_is_tested: bool = False
     # A condition looks at each piece, as code that skips empty ones does.
     is_filtered: bool = False
-    # An in-place edit of a piece while gradients are on, as written.
+    # The first in-place edit of a piece while gradients are on, and its code.
     edited_in_place: str | None = None
+    edit_text: str = ""
     # The number of names in a loop over a tuple of whole results, where `zip` was meant.
     looped_over_whole: int | None = None
 

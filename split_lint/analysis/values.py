@@ -65,6 +65,8 @@ class Float(Value):
     whole: Int | None = None
     # An operand was unknown, so this may be an array of floats.
     may_be_array: bool = False
+    # `np.floor` of something unknown, which stays an int from NumPy 2.1 if it was one.
+    may_be_int: bool = False
 
 
 @dataclass(slots=True, eq=False)
@@ -262,14 +264,22 @@ def another(value: Value | None) -> Value:
     if isinstance(value, Int):
         return replace(value, expr=value.expr if value.expr.value is not None else Expr.fresh())
     if isinstance(value, Array):
-        dims = [d if d.value is not None else Expr.fresh() for d in value.shape.dims]
-        return replace(value, shape=Shape(tuple(dims), value.shape.rest and Symbol()))
+        rest = value.shape.rest
+        dims = [_another_length(dim) for dim in value.shape.dims]
+        return replace(
+            value, shape=Shape(tuple(dims), rest and Symbol(varies_with=rest.varies_with))
+        )
     if isinstance(value, Items):
         inner = value.items and tuple(map(another, value.items))
         size = value.size if value.size.value is not None else Expr.fresh()
         copy = Items(value.kind, inner, value.element, size, split=value.split)
         return forgotten(copy) if value.kind == "list" else copy
     return blurred(value) if value is None or isinstance(value, Unknown) else value
+
+
+def _another_length(dim: Expr) -> Expr:
+    varies_with = dim.symbol.varies_with if dim.symbol else ""
+    return dim if dim.value is not None else Expr.fresh(varies_with=varies_with)
 
 
 def join(first: Value, second: Value) -> Value:
@@ -286,7 +296,8 @@ def join(first: Value, second: Value) -> Value:
             return Int()
         case Float(), Float():
             number = first.number if first.number == second.number else None
-            return Float(number, may_be_array=first.may_be_array or second.may_be_array)
+            may_be_array = first.may_be_array or second.may_be_array
+            return Float(number, None, None, may_be_array, first.may_be_int or second.may_be_int)
         case Text(), Text():
             return Text(first.text if first.text == second.text else None)
         case Items(), Items() if first.kind == second.kind or _are_plain(first, second):

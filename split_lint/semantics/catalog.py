@@ -397,6 +397,8 @@ _SAME_MODULE = {
     "tensorflow.compat.v2": "tensorflow",
     "tensorflow.keras": "keras",
     "tf_keras": "keras",
+    # Keras imports its backends lazily.
+    **{f"keras.src.utils.module_utils.{name}": name for name in ("jax", "tensorflow", "torch")},
 }
 
 

@@ -1,0 +1,77 @@
+"""`split-lint migrate`."""
+
+from __future__ import annotations
+
+import argparse
+import sys
+from collections import Counter
+from functools import partial
+
+from split_lint import runner
+from split_lint.cli import options, text_formats
+from split_lint.cli.diffs import print_diff
+from split_lint.cli.terminal import Palette, counted, warn
+from split_lint.porting.migrate import migrate
+from split_lint.porting.spelling import TARGETS
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--to", required=True, choices=TARGETS, help="the library to write the calls for"
+    )
+    parser.add_argument(
+        "--from",
+        dest="source",
+        choices=(*TARGETS, "cupy"),
+        help="translate only this library's calls, and take methods to be its",
+    )
+    parser.add_argument(
+        "--write", action="store_true", help="apply the changes, instead of printing a diff"
+    )
+    parser.add_argument("--color", choices=("auto", "always", "never"), default="auto")
+    options.add_file_arguments(parser)
+
+
+def run(arguments: argparse.Namespace) -> int:
+    stdin = options.read_stdin(arguments)
+    tasks = options.tasks_from(arguments, stdin)
+    job = partial(migrate, target=arguments.to, source=arguments.source)
+    reports = sorted(
+        runner.run(job, tasks, arguments.jobs, quiet=arguments.quiet), key=lambda item: item[0].path
+    )
+    outcomes: Counter[str] = Counter()
+    failures = []
+    for task, report in reports:
+        failures += [(task.path, finding) for finding in report.findings]
+        if report.old is not None and report.new is not None and not arguments.write:
+            print_diff(task.path, report.old, report.new, Palette(sys.stdout, arguments.color))
+        elif (
+            report.new is not None
+            and stdin is None
+            and (failure := runner.write_back(task, report))
+        ):
+            failures.append((task.path, failure))
+            continue
+        for where, outcome, note in sorted(
+            report.items, key=lambda item: (item.where.cell or 0, item.where[:2])
+        ):
+            outcomes[outcome] += 1
+            if note:
+                label = "not translated" if outcome == "left" else "note"
+                print(f"{text_formats.place(task.path, where)}: {label}: {note}", file=sys.stderr)
+    if stdin is not None and arguments.write:
+        sys.stdout.buffer.write((reports[0][1].new if reports else None) or stdin)
+    for line in text_formats.concise(failures, Palette(sys.stderr, arguments.color), False):
+        print(line, file=sys.stderr)
+    if not arguments.quiet:
+        done = counted(outcomes["native"] + outcomes["explicit"], "call")
+        print(
+            f"{'Translated' if arguments.write else 'Would translate'} {done} ({outcomes['native']} to {arguments.to}, "
+            f"{outcomes['explicit']} to the explicit API); {outcomes['left']} left as they are.",
+            file=sys.stderr,
+        )
+        if any(report.imports_default_api for _, report in reports):
+            warn(
+                "the new code imports `split_lint.api`; `split-lint vendor` copies it into your package"
+            )
+    return int(bool(failures))

@@ -1,0 +1,105 @@
+"""Writing the small expressions that turn lengths into indices and back, as a person would."""
+
+from __future__ import annotations
+
+import ast
+from itertools import groupby
+
+from split_lint.source.parsing import parse_with_ast
+
+_PURE_NODES = (
+    ast.Attribute,
+    ast.BinOp,
+    ast.Constant,
+    ast.Name,
+    ast.Slice,
+    ast.Subscript,
+    ast.Tuple,
+    ast.UnaryOp,
+)
+_TIGHT_OPERATORS = (ast.Mult, ast.FloorDiv, ast.Mod, ast.Div, ast.Pow)
+
+
+def _parse(text: str) -> ast.expr | None:
+    tree = parse_with_ast(f"({text}\n)")
+    statement = tree.body[0] if isinstance(tree, ast.Module) else None
+    return statement.value if isinstance(statement, ast.Expr) else None
+
+
+def is_pure(text: str) -> bool:
+    """Whether an expression may be evaluated twice, or not at all."""
+    node = _parse(text)
+    return node is not None and all(
+        isinstance(part, _PURE_NODES) or _measures(part)
+        for part in ast.walk(node)
+        if isinstance(part, ast.expr)
+    )
+
+
+def _measures(node: ast.expr) -> bool:
+    function = node.func if isinstance(node, ast.Call) else None
+    return getattr(function, "id", None) == "len" or getattr(function, "attr", None) == "size"
+
+
+def pure_items(text: str) -> list[str] | None:
+    """The items of a list or tuple that is written out, where all are pure."""
+    node = _parse(text)
+    if not isinstance(node, ast.List | ast.Tuple):
+        return None
+    items = [
+        " ".join((ast.get_source_segment(f"({text}\n)", item) or "").split()) for item in node.elts
+    ]
+    return items if "#" not in text and all(map(is_pure, items)) else None
+
+
+def _operand(text: str, *, allows_sum: bool) -> str:
+    node = _parse(text)
+    if isinstance(node, ast.BinOp):
+        is_sum = isinstance(node.op, ast.Add | ast.Sub)
+        is_loose = not isinstance(node.op, _TIGHT_OPERATORS) and not (is_sum and allows_sum)
+        return f"({text})" if is_loose else text
+    return text
+
+
+def multiple(times: int, text: str) -> str:
+    if text.isdecimal():
+        return str(times * int(text))
+    is_compound = isinstance(_parse(text), ast.BinOp)
+    return text if times == 1 else f"{times} * ({text})" if is_compound else f"{times} * {text}"
+
+
+def running_totals(lengths: list[str]) -> list[str]:
+    """`a`, `a + b`, `a + 2 * b`."""
+    totals = []
+    for end in range(1, len(lengths) + 1):
+        part = lengths[:end]
+        if all(length.isdecimal() for length in part):
+            totals.append(str(sum(map(int, part))))
+        else:
+            terms = [multiple(len(list(run)), length) for length, run in groupby(part)]
+            totals.append(" + ".join(_operand(term, allows_sum=True) for term in terms))
+    return totals
+
+
+def differences(indices: list[str]) -> list[str]:
+    """The lengths between indices, without the last."""
+    lengths = indices[:1]
+    for before, after in zip(indices, indices[1:], strict=False):
+        rest = after.removeprefix(f"{before} + ")
+        if before.isdecimal() and after.isdecimal():
+            lengths.append(str(int(after) - int(before)))
+        elif (
+            rest != after
+            and _operand(before, allows_sum=True) == before
+            and _operand(after, allows_sum=True) == after
+        ):
+            lengths.append(rest)
+        else:
+            lengths.append(
+                f"{_operand(after, allows_sum=True)} - {_operand(before, allows_sum=False)}"
+            )
+    return lengths
+
+
+def listed(items: list[str]) -> str:
+    return f"[{', '.join(items)}]"

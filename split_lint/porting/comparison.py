@@ -1,0 +1,103 @@
+"""One argument on one axis, in every library. `explain` and the docs both draw from this."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from itertools import accumulate
+from typing import NamedTuple
+
+from split_lint.semantics import catalog
+from split_lint.semantics.partition import Outcome, Pieces, Reading, Refusal, partition
+
+_EVERYDAY = (
+    *("numpy.split", "numpy.array_split", "torch.split", "torch.chunk", "torch.tensor_split"),
+    *("tensorflow.split", "jax.numpy.split", "jax.numpy.array_split", "keras.ops.split"),
+    *("keras.ops.array_split", "mlx.core.split", "paddle.split", "paddle.chunk"),
+    "paddle.tensor_split",
+)
+_MOST_LISTED = 12
+
+
+class Row(NamedTuple):
+    library: str
+    function: str
+    on_int: Reading | None
+    on_list: Reading | None
+
+    def reading(self, amount: int | Sequence[int]) -> Reading | None:
+        return self.on_int if isinstance(amount, int) else self.on_list
+
+    def outcome(self, length: int, amount: int | Sequence[int]) -> Outcome:
+        return partition(self.reading(amount), length, amount)
+
+
+def rows() -> list[Row]:
+    functions = [
+        *map(catalog.BY_PATH.__getitem__, _EVERYDAY),
+        catalog.ONNX_SPLIT,
+        catalog.ONNX_SPLIT_TO_SEQUENCE,
+    ]
+    table = [
+        Row(
+            catalog.LIBRARY_TITLES[f.library],
+            f.title.removeprefix("ONNX "),
+            f.on_int,
+            f.on_list_portably or f.on_list,
+        )
+        for f in functions
+    ]
+    for name, reading in catalog.BURN_READINGS.items():
+        table.append(
+            Row("Burn", name, *((None, reading) if reading.takes_list else (reading, None)))
+        )
+    return table
+
+
+def described(reading: Reading | None) -> str:
+    if reading is None:
+        return "error"
+    policies = {
+        "error": "must divide",
+        "spread": "remainder spread",
+        "allow_fewer": "maybe fewer",
+        "allow_empty": "remainder last",
+    }
+    return f"count, {policies[reading.uneven]}" if reading.uneven else reading.meaning
+
+
+def result(outcome: Outcome) -> str:
+    return f"error: {outcome.value}" if isinstance(outcome, Refusal) else str(outcome)
+
+
+def onnx_spelling(pieces: Pieces, length: int, axis: int) -> str:
+    if partition(catalog.ONNX_SPLIT.on_int, length, pieces.count) == pieces:
+        return f"Split(x, axis={axis}, num_outputs={pieces.count})"
+    if pieces.starts is not None:
+        return "one Slice node for each piece"
+    if (
+        pieces.count > _MOST_LISTED
+        and partition(catalog.ONNX_SPLIT_TO_SEQUENCE.on_int, length, pieces.runs[0][0]) == pieces
+    ):
+        return f"SplitToSequence(x, split={pieces.runs[0][0]}, axis={axis})"
+    return f"Split(x, split={_sizes(pieces)}, axis={axis})"
+
+
+def burn_spelling(
+    pieces: Pieces, reading: Reading, length: int, amount: int | Sequence[int], axis: int
+) -> str:
+    readings = catalog.BURN_READINGS
+    name = {"count": "chunk", "size": "split"}.get(reading.meaning)
+    if name and partition(readings[name], length, amount) == pieces:
+        return f"x.{name}({amount}, {axis})"
+    # `split_with_sizes` skips empty pieces, and Burn has no split at indices.
+    if (
+        reading.meaning != "indices" and all(size for size, _ in pieces.runs)
+    ) or pieces.count > 1000:
+        return f"x.split_with_sizes(vec!{_sizes(pieces)}, {axis})"
+    starts = pieces.starts or accumulate(pieces.sizes[:-1], initial=0)
+    spans = zip(starts, pieces.sizes, strict=True)
+    return ", ".join(f"x.clone().narrow({axis}, {start or 0}, {size})" for start, size in spans)
+
+
+def _sizes(pieces: Pieces) -> str:
+    return str(pieces.sizes) if pieces.count <= _MOST_LISTED else f"[{pieces}]"

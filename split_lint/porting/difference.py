@@ -1,0 +1,233 @@
+"""Whether two calls give the same pieces, found by trying both on sample numbers."""
+
+from __future__ import annotations
+
+import random
+import re
+from collections.abc import Iterator
+from itertools import accumulate, islice, permutations
+from typing import NamedTuple
+
+from split_lint.porting.cuts import Cut
+from split_lint.semantics.partition import Outcome, Pieces, Refusal, partition
+from split_lint.semantics.symbolic import Expr, Symbol, concrete
+
+_SAMPLES = 12
+_LONGEST_AXIS = 30
+_MOST_RENAMINGS = 120
+_LONGEST_RANGE = 10_000
+Amount = int | list[int]
+
+
+class Difference(NamedTuple):
+    """Why the pieces differ, and an example of each."""
+
+    setting: str
+    old: str
+    new: str
+
+
+class Undecided(Exception):
+    """The two arguments cannot be related."""
+
+
+def difference(old: Cut, new: Cut) -> Difference | None:
+    if new.failure and not old.failure:
+        return Difference("for any input", "works", f"raises: it {new.failure}")
+    if old.failure:
+        raise Undecided
+    if _axes_differ(old, new):
+        return Difference("for any input", f"cuts axis {old.axis}", f"cuts axis {new.axis}")
+    is_constant = all(cut.exprs and concrete(cut.exprs) is not None for cut in (old, new))
+    if old.amount == new.amount and not is_constant:
+        same = old if old.kind or not new.kind else new
+        old, new = (
+            cut._replace(form=same.form, exprs=same.exprs, kind=same.kind) for cut in (old, new)
+        )
+        if old.form in ("opaque", "totals", "trimmed totals") or not _is_named(old):
+            old, new = (cut._replace(form="opaque", exprs=()) for cut in (old, new))
+        return _first_difference(old, new, {})
+    forms = {old.form, new.form}
+    is_totalled = "opaque" in forms and len(forms & {"totals", "trimmed totals"}) == 1
+    if is_totalled or forms <= {"totals", "trimmed totals"}:
+        return _first_difference(old._replace(kind="list"), new._replace(kind="list"), {})
+    if forms - {"number", "list", "range"} or not (_is_named(old) and _is_named(new)):
+        raise Undecided
+    return _under_any_renaming(old, new)
+
+
+def _under_any_renaming(old: Cut, new: Cut) -> Difference | None:
+    known = _names(old) | {_name(symbol) for symbol in (old.length.symbols if old.length else ())}
+    renamed = sorted(_names(new) - known)
+    if not renamed:
+        # A constant on one side may be the very value of a name on the other.
+        if (
+            _names(old)
+            and not _names(new)
+            and old.form == new.form == "number"
+            and old.on_int == new.on_int
+        ):
+            raise Undecided
+        return _first_difference(old, new, {})
+    options = islice(permutations(sorted(known - _names(new)), len(renamed)), _MOST_RENAMINGS)
+    found = [
+        _first_difference(old, new, dict(zip(renamed, option, strict=True))) for option in options
+    ]
+    if None in found:
+        return None
+    counts = [
+        len(cut.exprs) + (cut.on_list.meaning == "indices")
+        for cut in (old, new)
+        if cut.form == "list" and cut.on_list
+    ]
+    if len(set(counts)) == 2:
+        return Difference("for any input", f"gives {counts[0]} pieces", f"gives {counts[1]} pieces")
+    raise Undecided
+
+
+def _axes_differ(old: Cut, new: Cut) -> bool:
+    """Ports change layouts, so an axis counts only where the array is plainly the same."""
+    if old.axis is None or new.axis is None or old.array != new.array:
+        return False
+    if old.rank and new.rank in (None, old.rank):
+        return old.axis % old.rank != new.axis % old.rank
+    return old.axis != new.axis and ((old.axis < 0) == (new.axis < 0) or not new.states_axis)
+
+
+def _name(symbol: Symbol) -> str:
+    return re.sub(r"^(?:\w+\.)+(?!shape\b)", "", symbol.name)
+
+
+def _free_symbols(cut: Cut) -> set[Symbol]:
+    return {symbol for expr in cut.exprs for symbol in expr.symbols} - {
+        cut.length.symbol if cut.length else None
+    }
+
+
+def _names(cut: Cut) -> set[str]:
+    return {_name(symbol) for symbol in _free_symbols(cut) if not _is_axis(symbol, cut)}
+
+
+def _is_named(cut: Cut) -> bool:
+    return all(symbol.name for symbol in _free_symbols(cut))
+
+
+def _is_axis(symbol: Symbol, cut: Cut) -> bool:
+    return symbol.name.endswith(f"{cut.array}.shape[{cut.axis}]")
+
+
+def _first_difference(old: Cut, new: Cut, renaming: dict[str, str]) -> Difference | None:
+    kinds = [old.kind] if old.kind or old.form != "opaque" else ["int", "list"]
+    found = (_difference_for(kind, old, new, renaming) for kind in kinds)
+    return next(filter(None, found), None)
+
+
+def _difference_for(
+    kind: str | None, old: Cut, new: Cut, renaming: dict[str, str]
+) -> Difference | None:
+    refused, agreed = None, False
+    for seed in range(_SAMPLES):
+        sample = _Sample(seed, kind, renaming)
+        for length in sample.lengths(old):
+            before, after = (sample.outcome(cut, length) for cut in (old, new))
+            if (
+                not isinstance(before, Pieces)
+                or after is None
+                or old.unpacked not in (None, before.count)
+            ):
+                continue
+            if before == after:
+                agreed = True
+                continue
+            found = Difference(
+                sample.setting(old, length),
+                f"gives {before}",
+                f"gives {after}" if isinstance(after, Pieces) else f"raises: {after.value}",
+            )
+            # Code that unpacks n chunks means them to be equal, so refusing a remainder is fair.
+            if isinstance(after, Pieces) or (after is Refusal.UNEVEN and not old.unpacked):
+                return found
+            refused = refused or found
+    return None if agreed else refused
+
+
+class _Sample:
+    """One choice of numbers for every name."""
+
+    def __init__(self, seed: int, kind: str | None, renaming: dict[str, str]) -> None:
+        self._seed, self._renaming = seed, renaming
+        self._opaque: Amount = [self._number("a"), self._number("b"), self._number("c")]
+        if kind == "int":
+            self._opaque = self._number("a")
+
+    def _number(self, name: str) -> int:
+        return random.Random(f"{self._seed}{self._renaming.get(name, name)}").randint(2, 7)
+
+    def _evaluate(self, expr: Expr, cut: Cut, length: int | None) -> int:
+        own = (
+            cut.length.symbol
+            if cut.length and cut.length.symbol and cut.length.symbol.is_length
+            else None
+        )
+
+        def lookup(symbol: Symbol) -> Expr:
+            is_axis = length is not None and (
+                symbol == own
+                or _is_axis(symbol, cut)
+                or (cut.length and symbol == cut.length.symbol)
+            )
+            return Expr.of(length or 0 if is_axis else self._number(_name(symbol)))
+
+        return expr.substitute(lookup).value or 0
+
+    def _amount(self, cut: Cut, length: int) -> Amount | None:
+        numbers = [self._evaluate(expr, cut, length) for expr in cut.exprs]
+        if cut.form in ("number", "list"):
+            return numbers[0] if cut.form == "number" else numbers
+        if cut.form == "range":
+            is_small = numbers[2] and abs((numbers[1] - numbers[0]) // numbers[2]) < _LONGEST_RANGE
+            return list(range(*numbers)) if is_small else None
+        if isinstance(self._opaque, int):
+            return self._opaque
+        if cut.form == "opaque":
+            return self._opaque
+        return list(accumulate(self._opaque))[: -1 if cut.form == "trimmed totals" else None]
+
+    def outcome(self, cut: Cut, length: int) -> Outcome | None:
+        amount = self._amount(cut, length)
+        return (
+            None
+            if amount is None
+            else partition(cut.on_int if isinstance(amount, int) else cut.on_list, length, amount)
+        )
+
+    def lengths(self, cut: Cut) -> Iterator[int]:
+        """The lengths that the old code may plausibly have been given."""
+        if cut.length and cut.length.symbol is None:
+            length = self._evaluate(cut.length, cut, None)
+            if cut.length.value is not None or isinstance(self.outcome(cut, length), Pieces):
+                yield length
+                return
+        amount = self._amount(cut, _LONGEST_AXIS)
+        is_fixed = amount == self._amount(cut, _LONGEST_AXIS * 2)
+        if isinstance(amount, list) and is_fixed:
+            yield sum(n for n in amount if n > 0)
+            yield from (max(map(abs, amount), default=0) + 3, sum(map(abs, amount)) + 5)
+        elif (
+            isinstance(amount, int)
+            and is_fixed
+            and cut.on_int
+            and cut.on_int.meaning == "size"
+            and cut.unpacked
+        ):
+            yield amount * cut.unpacked
+        else:
+            yield from range(_LONGEST_AXIS, 0, -1) if not is_fixed else range(2, _LONGEST_AXIS)
+            yield from (
+                (amount * 2, amount * 3 + 1) if isinstance(amount, int) and amount > 0 else ()
+            )
+
+    def setting(self, cut: Cut, length: int) -> str:
+        values = [f"{name} = {self._number(name)}" for name in sorted(_names(cut))]
+        values += [f"the argument {self._opaque}"] if cut.form == "opaque" else []
+        return f"on an axis of length {length}" + (f", with {', '.join(values)}" if values else "")

@@ -1,0 +1,145 @@
+"""Rewriting one file's split calls for another library."""
+
+from __future__ import annotations
+
+import os
+from dataclasses import replace
+from typing import NamedTuple
+
+from split_lint import autofix
+from split_lint.analysis.call import Intent, SplitCall
+from split_lint.analysis.finder import find_calls
+from split_lint.checker import judge
+from split_lint.engine import imports_of
+from split_lint.finding import Edit, Location, Rewrite
+from split_lint.fixers.call_text import CallText
+from split_lint.fixers.imports import Imports
+from split_lint.fixers.to_api import can_rewrite, rewrite_to_api
+from split_lint.porting.arithmetic import is_pure
+from split_lint.porting.spelling import ACCUMULATE, Speller, Spelling
+from split_lint.settings import DEFAULT_API_MODULE
+from split_lint.source.document import apply_edits
+from split_lint.source.project import project_of
+from split_lint.source.reading import decode, is_model
+from split_lint.task import Report, Task
+
+
+class Result(NamedTuple):
+    where: Location
+    # "native", "explicit" or "left".
+    outcome: str
+    note: str
+
+
+def migrate(task: Task, data: bytes, *, target: str, source: str | None) -> Report:
+    if is_model(task.path):
+        return Report([])
+    document = decode(task.path, data)
+    calls = find_calls(document, task.settings, assumed_library=source)
+    imports = imports_of(document, task.path, task.settings, calls)
+    results: list[Result] = []
+    rewrites: list[Rewrite] = []
+    edits: list[Edit] = []
+    # Inner calls first, all from one analysis: new imports would change the evidence for methods.
+    for call in sorted(calls, key=lambda call: call.end):
+        is_explicit = call.function.library == "api"
+        if call.library == "onnx" or not (
+            is_explicit or (call.library != target and source in (None, call.library))
+        ):
+            continue
+        inner = []
+        while edits and edits[-1].start >= call.start:
+            inner.append(edits.pop())
+        text = apply_edits(
+            call.text, [Edit(a - call.start, b - call.start, new) for a, b, new in inner]
+        )
+        rewrite, outcome, note = _translate(
+            replace(call, text=text), target, imports, task.settings.api
+        )
+        results.append(Result(document.locate(call.start), outcome, note))
+        rewrites += [rewrite] if rewrite else []
+        edits += [rewrite.edit] if rewrite else reversed(inner)
+    if not edits:
+        return Report([], items=tuple(results))
+    import_edits = imports.edits(rewrites)
+    if import_edits is None:
+        import_edits = imports.edits([rewrite._replace(releases=()) for rewrite in rewrites]) or []
+    edited = document.edited([*import_edits, *edits])
+    project = project_of(os.path.dirname(task.path), task.settings.root)
+    edited = autofix.tidied(document, edited, task.path, project, wraps=True)
+    autofix.check_parses(document, edited)
+    uses_api = any(needed.module == DEFAULT_API_MODULE for r in rewrites for needed in r.imports)
+    return Report([], data, edited.encode(), len(rewrites), uses_api, items=tuple(results))
+
+
+def _obstacle(call: SplitCall) -> str | None:
+    if not can_rewrite(call) or call.array is None or call.argument is None:
+        return "its arguments cannot be rewritten one by one"
+    if not call.proven:
+        return "the receiver's library is a guess"
+    if call.function.fixed_axis is not None and call.axis is None:
+        return "`hsplit` cuts axis 0 or 1, and the rank is unknown"
+    verdict = judge(call)
+    if verdict and verdict[0].code.startswith("SPL1"):
+        return f"it fails already ({verdict[0].code})"
+    return None
+
+
+def _translate(
+    call: SplitCall, target: str, imports: Imports, api_module: str
+) -> tuple[Rewrite | None, str, str]:
+    if obstacle := _obstacle(call):
+        return None, "left", obstacle
+    assert call.array is not None and call.argument is not None
+    text = CallText(call, imports.document)
+    text.call_function("")
+    axis = text.part_of(call.axis_argument).value if call.axis_argument else str(call.axis or 0)
+    spelling = Speller(
+        call, target, text.part_of(call.array).value, text.part_of(call.argument).value, axis
+    ).spell()
+    if spelling and (rewrite := _native(call, text, spelling, axis, imports)):
+        dropped = [f"`{name}=` is dropped" for name in call.others if name in ("name", "stream")]
+        return rewrite, "native", "; ".join(filter(None, [spelling.note, *dropped]))
+    if call.reading is None or not call.kind_is_proven:
+        return (
+            None,
+            "left",
+            "the argument may be an int or a list, which mean different things there",
+        )
+    if call.function.library == "api" and "xp" not in call.others and target != "keras":
+        return None, "explicit", ""
+    xp = imports.module("keras.ops") if target == "keras" else ("", None)
+    rewrite = rewrite_to_api(
+        call, Intent(call.reading.plain), imports, api_module, safe=True, xp=xp
+    )
+    return (rewrite, "explicit", "") if rewrite else (None, "left", "a comment would be lost")
+
+
+def _native(
+    call: SplitCall, text: CallText, spelling: Spelling, axis: str, imports: Imports
+) -> Rewrite | None:
+    assert call.array is not None and call.argument is not None
+    for other in call.others.values():
+        text.remove(text.part_of(other))
+    array, amount = text.part_of(call.array), text.part_of(call.argument)
+    if text.parts[:2] != [array, amount]:
+        if sum(not is_pure(part.value) for part in text.parts) > 1:
+            return None
+        text.reorder([array, amount])
+    module, module_import = imports.module(spelling.function.modules[0])
+    needed = [module_import]
+    array.keyword = amount.keyword = None
+    amount.value = spelling.amount
+    if ACCUMULATE in amount.value:
+        name, accumulate = imports.member("itertools", "accumulate")
+        amount.value = amount.value.replace(ACCUMULATE, name)
+        needed.append(accumulate)
+    if call.axis_argument:
+        text.part_of(call.axis_argument).keyword = spelling.function.axis_keywords[0]
+    elif call.axis:
+        text.append(spelling.function.axis_keywords[0], axis)
+    text.callee = f"{module}.{spelling.function.name}"
+    edit = text.edit()
+    return edit and Rewrite(
+        "", edit, True, tuple(needed), (call.root_name,) if call.root_name else ()
+    )

@@ -1,0 +1,256 @@
+"""How a target library spells a call's pieces."""
+
+from __future__ import annotations
+
+from itertools import accumulate
+from typing import NamedTuple
+
+from split_lint.analysis.call import SplitCall
+from split_lint.analysis.values import Array, Items
+from split_lint.fixers.to_native import as_primary
+from split_lint.porting import arithmetic
+from split_lint.porting.arithmetic import is_pure, listed
+from split_lint.rules.signs import index_fault
+from split_lint.semantics import catalog
+from split_lint.semantics.function import Function, Odd
+from split_lint.semantics.partition import (
+    ALLOW_FEWER,
+    EXACT,
+    INDICES,
+    LENGTHS,
+    SIZE,
+    SPREAD,
+    STRICT_INDICES,
+    Pieces,
+    Quirk,
+    Reading,
+)
+
+TARGETS = ("numpy", "torch", "tensorflow", "jax", "keras", "mlx", "paddle")
+# Stands in an amount for however the file names `itertools.accumulate`.
+ACCUMULATE = "\0accumulate"
+_LOST_SUM = "the check that the lengths cover the axis is lost"
+_LOST_DIVISION = "the check that the count divides the axis is lost"
+
+
+class Spelling(NamedTuple):
+    function: Function
+    amount: str
+    note: str = ""
+
+
+def function_for(target: str, reading: Reading) -> Function | None:
+    """The target's everyday function that has this reading."""
+    module = catalog.usual_split(target).modules[0]
+    for name in ("split", "array_split", "chunk", "tensor_split"):
+        row = catalog.BY_PATH.get(f"{module}.{name}")
+        if row and reading in (own and own.plain for own in (row.on_int, row.on_list)):
+            return row
+    return None
+
+
+class Speller:
+    """Each method gives None where the target has no spelling with the same pieces."""
+
+    def __init__(self, call: SplitCall, target: str, array: str, amount: str, axis: str) -> None:
+        self._call, self._target = call, target
+        self._array, self._amount, self._axis = array, amount, axis
+
+    def spell(self) -> Spelling | None:
+        call = self._call
+        if call.reading is None or not call.kind_is_proven:
+            return self._either_kind()
+        by_meaning = {
+            "count": self._count,
+            "size": self._size,
+            "lengths": self._lengths,
+            "indices": self._indices,
+        }
+        return by_meaning[call.meaning]()
+
+    @staticmethod
+    def of_pieces(target: str, pieces: Pieces) -> Spelling | None:
+        """A spelling that holds for these very pieces, and for no other length."""
+        if function := function_for(target, LENGTHS):
+            return Spelling(function, str(pieces.sizes))
+        function = function_for(target, INDICES)
+        return function and Spelling(function, str(list(accumulate(pieces.sizes[:-1]))))
+
+    def _as(self, reading: Reading, amount: str | None = None, note: str = "") -> Spelling | None:
+        function = function_for(self._target, reading)
+        return function and Spelling(function, amount or self._accepted_by(function), note)
+
+    def _accepted_by(self, function: Function) -> str:
+        """The amount as it is, converted where the target rejects its type."""
+        call, text = self._call, self._amount
+        is_array = isinstance(call.value, Array)
+        if call.kind == "int":
+            return f"int({text})" if call.odd_argument in function.rejects or is_array else text
+        if call.odd_argument in (Odd.RANGE, Odd.GENERATOR):
+            return f"list({text})" if call.odd_argument in function.rejects else text
+        # A slice of something unknown may be an array, if the source took one.
+        may_be_array = (
+            isinstance(call.value, Items)
+            and call.value.kind == "slice"
+            and Odd.NDARRAY not in call.function.rejects
+        )
+        is_foreign = isinstance(call.value, Array) and call.value.library != "numpy"
+        if is_foreign or ((is_array or may_be_array) and Odd.NDARRAY in function.rejects):
+            return f"[int(i) for i in {as_primary(text)}]"
+        return text
+
+    def _either_kind(self) -> Spelling | None:
+        own = self._call.function
+        if own.on_int is None or own.on_list is None:
+            return None
+        function = function_for(self._target, own.on_int.plain)
+        is_alike = function and function.on_list and function.on_list.plain == own.on_list.plain
+        takes_less = (
+            function
+            and function.on_list
+            and Quirk.ONE_MAY_BE_REST in own.on_list.quirks - function.on_list.quirks
+        )
+        return (
+            Spelling(function, self._amount, self._strictness(function))
+            if function and is_alike and not takes_less
+            else None
+        )
+
+    def _exact(self, count: str | None = None, note: str = "") -> Spelling | None:
+        """torch has no exact split, but `chunk` gives the same pieces wherever one succeeds."""
+        return self._as(EXACT, count) or self._as(ALLOW_FEWER, count, note)
+
+    def _count(self) -> Spelling | None:
+        call = self._call
+        assert call.reading is not None
+        reading = call.reading.plain
+        divides = bool(
+            self._trusts_length
+            and call.length
+            and call.number
+            and call.length.divided_by(call.number)
+        )
+        if reading == EXACT:
+            return self._exact(note="" if divides else _LOST_DIVISION)
+        if own := self._as(reading):
+            return own
+        if divides:
+            return self._exact()
+        # Two chunks are the two halves, the longer first, wherever there are two.
+        is_halved = call.concrete_argument == 2 and (
+            call.uses.unpacked == 2 or reading != ALLOW_FEWER
+        )
+        return self._as(SPREAD) if is_halved else None
+
+    @property
+    def _trusts_length(self) -> bool:
+        return not self._call.length_is_assumed
+
+    def _size(self) -> Spelling | None:
+        call, size = self._call, self._amount
+        if own := self._as(SIZE):
+            return own
+        names = call.uses.unpacked
+        if (count := self._proven_count()) and is_pure(size):
+            return self._exact(str(count))
+        if call.odd_argument or isinstance(call.value, Array):
+            return None
+        # The last piece may be shorter, so the number of names alone proves only the cuts.
+        if names and names > 1 and (names == 2 or is_pure(size)):
+            cuts = [arithmetic.multiple(n, size) for n in range(1, names)]
+            return self._as(INDICES, listed(cuts)) or self._as(
+                LENGTHS, listed([size] * (names - 1) + ["-1"])
+            )
+        # Keras refuses the empty list that a short axis would give.
+        if self._target == "keras" or not all(map(is_pure, (size, self._array, self._axis))):
+            return None
+        steps = f"range({size}, {as_primary(self._array)}.shape[{self._axis}], {size})"
+        function = function_for(self._target, INDICES)
+        return function and Spelling(
+            function, f"list({steps})" if Odd.RANGE in function.rejects else steps
+        )
+
+    def _proven_count(self) -> int | None:
+        call, names = self._call, self._call.uses.unpacked
+        if call.length and call.number and self._trusts_length:
+            count = call.length.divided_by(call.number)
+            if count and count.value:
+                return count.value
+            if (
+                call.floor_of
+                and call.floor_of[0] == call.length
+                and call.floor_of[1].value == names
+            ):
+                return names
+        return names if call.concrete_argument == 1 else None
+
+    def _lengths(self) -> Spelling | None:
+        call = self._call
+        assert call.reading is not None
+        rests = [index for index, n in enumerate(call.numbers or ()) if n.value == -1]
+        may_hide_rest = (
+            Quirk.ONE_MAY_BE_REST in call.reading.quirks
+            and call.numbers is None
+            and call.role != "lengths"
+        )
+        count = call.items.size.value if call.items else None
+        function = function_for(self._target, LENGTHS)
+        if function and function.on_list:
+            takes_rest = Quirk.ONE_MAY_BE_REST in function.on_list.quirks
+            is_refused = (rests and count == 1) or (
+                call.pieces and not isinstance(call.outcome_as(function.on_list), Pieces)
+            )
+            if not is_refused and (takes_rest or not (rests or may_hide_rest)):
+                return self._as(LENGTHS)
+        if (
+            may_hide_rest
+            or (rests and rests != [(count or 0) - 1])
+            or (count in (0, 1) and self._target == "keras")
+            or count == 0
+        ):
+            return None
+        note = "" if rests or call.pieces else _LOST_SUM
+        if (items := arithmetic.pure_items(self._amount)) is not None:
+            return self._as(INDICES, listed(arithmetic.running_totals(items[:-1])), note)
+        plain = (
+            self._accepted_by(catalog.BY_PATH["paddle.split"])
+            if isinstance(call.value, Array)
+            else self._amount
+        )
+        return self._as(INDICES, f"list({ACCUMULATE}({plain}))[:-1]", note)
+
+    def _indices(self) -> Spelling | None:
+        call = self._call
+        function = function_for(self._target, INDICES)
+        reading = function and (function.on_list_portably or function.on_list)
+        is_loose = reading is not None and not reading.quirks
+        is_empty = call.items is not None and call.items.size.value == 0
+        if not is_loose and (index_fault(call, STRICT_INDICES) or is_empty):
+            return None
+        if function:
+            return self._as(INDICES, note=self._strictness(function))
+        items = arithmetic.pure_items(self._amount)
+        if items is None:
+            return None
+        return self._as(
+            LENGTHS, listed([*arithmetic.differences(items), "-1"]), self._strictness(None)
+        )
+
+    def _strictness(self, function: Function | None) -> str:
+        own, theirs = (
+            self._call.function.on_list,
+            function and (function.on_list_portably or function.on_list),
+        )
+        if (
+            own is None
+            or own.meaning != "indices"
+            or Quirk.WITHIN_AXIS in own.quirks
+            or self._call.pieces
+        ):
+            return ""
+        is_strict = theirs is None or Quirk.SORTED in theirs.quirks
+        return (
+            f"{catalog.LIBRARY_TITLES[self._target]} raises if an index is negative, unsorted or beyond the axis"
+            if is_strict
+            else ""
+        )
