@@ -111,6 +111,8 @@ class Block:
         end = self.end
         if not entries and (blank := re.compile(r"(?:[ \t]*(?:\r\n|\r|\n))*").match(code, end)):
             end = blank.end() if self.document.same_section(self.start, blank.end()) else end
+        if (last := self.document.content_end(end)) != end and self.entries:
+            end, text = last, text.rstrip("\r\n")
         old = code[self.start : end]
         head = os.path.commonprefix([old, text]).rfind("\n") + 1
         tail = len(os.path.commonprefix([old[head:][::-1], text[head:][::-1]]))
@@ -160,9 +162,7 @@ class Block:
         root = entry.module.partition(".")[0]
         if root in ("__future__", ""):
             return 0 if root else 4
-        return (
-            1 if root in sys.stdlib_module_names else 3 if root in self.project.first_party else 2
-        )
+        return 1 if root in sys.stdlib_module_names else 3 if self.project.owns(entry.module) else 2
 
     def _order(self, entry: Entry) -> tuple[object, ...]:
         is_from = isinstance(entry.node, ast.ImportFrom)

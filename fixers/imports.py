@@ -184,7 +184,8 @@ class Imports:
         start = self.document.line_starts[row] if row else start
         text = Block(self.document, self._project, start, start).edit(added, set()).text
         gap_start = len(code[:start].rstrip("\r\n"))
-        if docstring and gap_start < docstring.end:
+        is_adjacent = docstring and self.document.same_section(docstring.start, start)
+        if docstring and is_adjacent and gap_start < docstring.end:
             return Edit(
                 docstring.end,
                 start,

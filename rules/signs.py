@@ -26,6 +26,10 @@ def argument_words(call: SplitCall) -> list[str]:
     return words(call.argument.name) if call.argument else []
 
 
+def is_named_as_lengths(call: SplitCall) -> bool:
+    return bool({"counts", "lengths", "lens", "sizes", "widths"} & {*argument_words(call)})
+
+
 def sized_thing(name: str) -> str | None:
     """`batch` for `batch_size`. `world_size` and the like are counts."""
     parts = words(name)

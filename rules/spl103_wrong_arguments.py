@@ -3,9 +3,7 @@ from __future__ import annotations
 from split_lint.analysis.call import SplitCall
 from split_lint.rules import wording
 from split_lint.rules.base import Problem, rule
-from split_lint.semantics.partition import (
-    POLICIES,
-)
+from split_lint.semantics.partition import POLICIES
 
 
 @rule(

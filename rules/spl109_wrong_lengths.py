@@ -3,11 +3,7 @@ from __future__ import annotations
 from split_lint.analysis.call import Intent, SplitCall
 from split_lint.rules import wording
 from split_lint.rules.base import Problem, rule
-from split_lint.semantics.partition import (
-    LENGTHS,
-    Quirk,
-    Refusal,
-)
+from split_lint.semantics.partition import LENGTHS, Quirk, Refusal
 from split_lint.semantics.symbolic import total
 
 

@@ -4,9 +4,7 @@ from split_lint.analysis.call import SplitCall
 from split_lint.rules import wording
 from split_lint.rules.base import Problem, rule
 from split_lint.semantics.errors import is_caught
-from split_lint.semantics.partition import (
-    ALLOW_FEWER,
-)
+from split_lint.semantics.partition import ALLOW_FEWER
 
 
 @rule(

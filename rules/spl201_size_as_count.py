@@ -3,9 +3,7 @@ from __future__ import annotations
 from split_lint.analysis.call import Intent, SplitCall
 from split_lint.rules import signs, wording
 from split_lint.rules.base import Problem, rule
-from split_lint.semantics.partition import (
-    SIZE,
-)
+from split_lint.semantics.partition import SIZE
 from split_lint.semantics.symbolic import Expr
 
 
@@ -21,6 +19,7 @@ def check(call: SplitCall) -> Problem | None:
     is the length divided by a count; or where it is named like the size of a thing (`batch_size`)
     and the pieces are named as that thing (`batches`).
     """
+    call = call.assuming_int()
     if call.meaning != "count" or call.number is None or call.library == "onnx":
         return None
     sign = _shape_sign(call, call.number) or _name_sign(call, call.number)

@@ -3,10 +3,7 @@ from __future__ import annotations
 from split_lint.analysis.call import Intent, SplitCall
 from split_lint.rules import signs, wording
 from split_lint.rules.base import Problem, rule
-from split_lint.semantics.partition import (
-    EXACT,
-    SPREAD,
-)
+from split_lint.semantics.partition import EXACT, SPREAD
 from split_lint.semantics.symbolic import Expr
 
 _FRACTIONS = {2: {"half", "halves"}, 3: {"third", "thirds"}, 4: {"quarter", "quarters"}}
@@ -24,6 +21,7 @@ def check(call: SplitCall) -> Problem | None:
     number is the whole length; where the code then uses exactly n of more pieces, or calls them
     halves; or where it is named like a count (`world_size`) and the code relies on that count.
     """
+    call = call.assuming_int()
     if call.meaning != "size" or call.number is None or call.library == "onnx":
         return None
     sign = _shape_sign(call, call.number) or _use_sign(call, call.number)

@@ -5,12 +5,8 @@ from itertools import pairwise
 from split_lint.analysis.call import Intent, SplitCall
 from split_lint.rules import signs, wording
 from split_lint.rules.base import Problem, rule
-from split_lint.semantics.partition import (
-    LENGTHS,
-)
+from split_lint.semantics.partition import LENGTHS
 from split_lint.semantics.symbolic import concrete, total
-
-_LENGTH_WORDS = {"counts", "lengths", "lens", "sizes", "widths"}
 
 
 @rule(
@@ -41,10 +37,6 @@ def check(call: SplitCall) -> Problem | None:
     )
 
 
-def _is_named_as_lengths(call: SplitCall) -> bool:
-    return bool(_LENGTH_WORDS & {*signs.argument_words(call)})
-
-
 def _origin_sign(call: SplitCall) -> str | None:
     if call.role != "lengths":
         return None
@@ -57,6 +49,8 @@ def _origin_sign(call: SplitCall) -> str | None:
 def _value_sign(call: SplitCall) -> str | None:
     numbers, items = call.numbers, call.items
     if numbers is None:
+        if call.total and call.total == call.length:
+            return "they add up to the length of the axis"
         repeated = items and items.repeats_one_item and items.size.value != 1
         return "they are all the same, so the middle pieces are empty" if repeated else None
     if len(numbers) < 2 or any((number.value or 0) < 0 for number in numbers):
@@ -69,7 +63,7 @@ def _value_sign(call: SplitCall) -> str | None:
             return f"{before} comes twice, which gives an empty piece"
         if ((after - before).value or 0) < 0:
             return f"{after} comes after {before}, which gives an empty piece"
-    is_telling = concrete(numbers) is None or _is_named_as_lengths(call)
+    is_telling = concrete(numbers) is None or signs.is_named_as_lengths(call)
     if is_telling and total(numbers) == call.length and numbers[0].value != 0:
         return f"they add up to the length of the axis, {call.length}"
     return None

@@ -5,9 +5,7 @@ from itertools import pairwise
 from split_lint.analysis.call import Intent, SplitCall
 from split_lint.rules import wording
 from split_lint.rules.base import Problem, rule
-from split_lint.semantics.partition import (
-    INDICES,
-)
+from split_lint.semantics.partition import INDICES
 from split_lint.semantics.symbolic import Expr, total
 
 

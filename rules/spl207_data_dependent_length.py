@@ -3,10 +3,7 @@ from __future__ import annotations
 from split_lint.analysis.call import Intent, SplitCall
 from split_lint.rules import signs, wording
 from split_lint.rules.base import Problem, rule
-from split_lint.semantics.partition import (
-    EXACT,
-    SPREAD,
-)
+from split_lint.semantics.partition import EXACT, SPREAD
 
 
 @rule(
@@ -20,6 +17,8 @@ def check(call: SplitCall) -> Problem | None:
     After `unique`, `nonzero` or a boolean mask the length can be anything, so the call works on
     some inputs and raises on others.
     """
+    name = call.argument.name if call.argument else ""
+    call = call.assuming_int() if signs.counted_thing(name) or name in ("k", "n") else call
     symbol, count = signs.varying_symbol(call.length), call.number
     if call.reading is None or call.reading.plain != EXACT or symbol is None or count is None:
         return None

@@ -3,10 +3,7 @@ from __future__ import annotations
 from split_lint.analysis.call import Intent, SplitCall
 from split_lint.rules import signs, wording
 from split_lint.rules.base import Problem, rule
-from split_lint.semantics.partition import (
-    EXACT,
-    SIZE,
-)
+from split_lint.semantics.partition import EXACT, SIZE
 
 
 @rule(

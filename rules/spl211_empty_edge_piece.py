@@ -3,10 +3,7 @@ from __future__ import annotations
 from split_lint.analysis.call import Intent, SplitCall
 from split_lint.rules import wording
 from split_lint.rules.base import Problem, rule
-from split_lint.semantics.partition import (
-    LENGTHS,
-    SIZE,
-)
+from split_lint.semantics.partition import LENGTHS, SIZE
 
 
 @rule(
@@ -39,7 +36,10 @@ def check(call: SplitCall) -> Problem | None:
     source = items.totals_of
     if source is None or uses.indexings or uses.zipped_with or getattr(source, "part_of", None):
         return None
-    if call.numbers and call.numbers[-1] != call.length:
+    last = call.numbers[-1] if call.numbers else None
+    # Totals of measured lengths cover the axis, unless the axis is known to differ.
+    is_measured = last and last.value is None and all(symbol.is_length for symbol in last.symbols)
+    if last and last != call.length and not (is_measured and call.length and call.length.symbol):
         return None
     return Problem(
         f"{wording.reads_as(call)}, and the last total of {items.origin} is the end of the axis, so the last piece is empty; "

@@ -1,12 +1,9 @@
 from __future__ import annotations
 
 from split_lint.analysis.call import SplitCall
-from split_lint.analysis.values import (
-    Array,
-)
+from split_lint.analysis.values import Array
 from split_lint.rules import wording
 from split_lint.rules.base import Problem, rule
-from split_lint.semantics.symbolic import Expr
 
 _MODULE = """
 class Attention(nn.Module):
@@ -35,8 +32,8 @@ def check(call: SplitCall) -> Problem | None:
     is_projection = isinstance(call.array_value, Array) and call.array_value.projected
     if call.meaning != "count" or not is_projection or not count or count < 2 or length is None:
         return None
-    parts = _parts(length, count)
-    if parts is None or len(set(parts)) == 1 or not all(part.is_readable for part in parts):
+    parts = length.summands
+    if len(parts) != count or len(set(parts)) == 1 or not all(part.is_readable for part in parts):
         return None
     if length.value is None and length.divided_by(count):
         return None
@@ -45,20 +42,3 @@ def check(call: SplitCall) -> Problem | None:
         f"{wording.title(call)} makes {count} equal pieces, but the layer's output is fused from the "
         f"widths {widths}; split by those lengths, with `split_by_lengths`"
     )
-
-
-def _parts(length: Expr, count: int) -> list[Expr] | None:
-    """The `count` widths that the length was added up from."""
-    summands = list(length.summands)
-    if len(summands) == count:
-        return summands
-    if len(summands) != 2:
-        return None
-    # `q + 2 * kv`: the second term holds all the other parts.
-    options = [
-        [one, *[shared] * (count - 1)]
-        for one, rest in (summands, summands[::-1])
-        if (shared := rest.divided_by(count - 1))
-    ]
-    equal = [parts for parts in options if len(set(parts)) == 1]
-    return next(iter(equal or options), None)

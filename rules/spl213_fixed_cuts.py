@@ -21,7 +21,9 @@ def check(call: SplitCall) -> Problem | None:
         return None
     sources = {getattr(cut, "drawn_from", None) for cut in cuts}
     source = sources.pop()
-    if sources or source is None:
+    # Without a sum, the items are bounds that were meant to be used as they are.
+    adds_up = any(not (cut.symbol and cut.symbol.name) for cut in call.numbers or ())
+    if sources or source is None or not adds_up:
         return None
     return Problem(
         f"{wording.title(call)} always makes {len(cuts) + 1} pieces here, but the cuts come from "

@@ -1,16 +1,10 @@
 from __future__ import annotations
 
 from split_lint.analysis.call import SplitCall
-from split_lint.analysis.values import (
-    Array,
-)
+from split_lint.analysis.values import Array
 from split_lint.rules import wording
 from split_lint.rules.base import Problem, rule
-from split_lint.semantics.partition import (
-    ALLOW_FEWER,
-    LENGTHS,
-    SIZE,
-)
+from split_lint.semantics.partition import ALLOW_FEWER, LENGTHS, SIZE
 
 
 @rule(

@@ -1,16 +1,11 @@
 from __future__ import annotations
 
 from split_lint.analysis.call import Intent, SplitCall
-from split_lint.analysis.values import (
-    shape_of,
-)
+from split_lint.analysis.values import Array
 from split_lint.rules import signs, wording
 from split_lint.rules.base import Problem, rule
 from split_lint.semantics.function import Odd
-from split_lint.semantics.partition import (
-    INDICES,
-    LENGTHS,
-)
+from split_lint.semantics.partition import INDICES, LENGTHS
 
 
 @rule(
@@ -32,11 +27,7 @@ def check(call: SplitCall) -> Problem | None:
             f"one in {wording.argument(call)}; wrap it in `int(...)`",
             "type",
         )
-    if (
-        call.odd_argument is Odd.OWN
-        and Odd.OWN in function.rejects
-        and shape_of(call.value).dim(0).value != 1
-    ):
+    if _is_tensor_of_lengths(call) and Odd.OWN in function.rejects:
         return Problem(
             f"{wording.argument(call)} is a tensor, which {wording.title(call)} rejects unless it holds one number; add `.tolist()`",
             "type",
@@ -51,3 +42,12 @@ def check(call: SplitCall) -> Problem | None:
         "value",
         intent,
     )
+
+
+def _is_tensor_of_lengths(call: SplitCall) -> bool:
+    value = call.value
+    if not isinstance(value, Array) or value.library != call.library:
+        return False
+    if value.shape.rank is not None:
+        return value.shape.rank > 0 and value.shape.dim(0).value != 1
+    return bool(value.shape.dims or value.contents) or signs.is_named_as_lengths(call)

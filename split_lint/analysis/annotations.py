@@ -94,6 +94,9 @@ class Annotations:
                     array, shape=self._shape(self._syntax.unstamped(parts[-1].raw_value))
                 )
             return array
+        if self._path(base).startswith("onnxscript."):
+            words = [self._syntax.code(part).strip("\"'") for part in parts]
+            return Array(shape=self._shape(" ".join("_" if w == "None" else w for w in words)))
         value = self._plain(base)
         if isinstance(value, Items):
             if value.kind == "tuple" and len(parts) > 1 and not isinstance(parts[-1], cst.Ellipsis):

@@ -341,6 +341,14 @@ def _repeat(op: Operation) -> Value:
     return op.giving(Shape.of([a * b for a, b in zip(op.shape.dims, dims, strict=True)]))
 
 
+def _sort(op: Operation) -> Value:
+    """Only the functions: `ndarray.sort` gives None, and `torch.sort` a pair."""
+    keeps = op.library in _NUMPY_LIKE and not op.is_method and len(op.given.positional) == 1
+    return (
+        op.giving(op.shape, op.name == "sort") if keeps and not op.given.keywords else op.unknown()
+    )
+
+
 def _diff(op: Operation) -> Value:
     result = op.unknown()
     return replace(result, contents=Items(role="lengths", origin="`diff`"))
@@ -378,6 +386,7 @@ OPERATIONS = dict.fromkeys(_CASTS | _KEEP_VALUES | _SAME_SHAPE, _same_shape) | _
     (_elementwise, "add div divide maximum minimum mul multiply sub subtract"),
     (_cumsum, "cumsum"),
     (_diff, "diff"),
+    (_sort, "argsort sort"),
     (_unique, "unique"),
     (_nonzero, "argwhere nonzero where"),
     (lambda op: _counted(op, "lengths"), "bincount"),

@@ -29,6 +29,7 @@ from split_lint.analysis.values import (
     expr_of,
     integer,
     join_all,
+    symbol_of,
 )
 from split_lint.semantics.symbolic import Expr, Symbol
 
@@ -113,7 +114,8 @@ def range_items(given: Given) -> Items:
 def fold(symbol: str, value: Value | None) -> Value:
     """`sum` or `prod`."""
     if not isinstance(value, Items):
-        return Unknown(numeric=True)
+        source = symbol_of(value)
+        return Unknown(Expr.of(Symbol(key=source and (source.key, symbol))), numeric=True)
     if value.items is not None:
         start: Value = integer(0 if symbol == "+" else 1)
         return reduce(lambda a, b: binary(symbol, a, b), value.items, start)

@@ -80,6 +80,8 @@ class SplitCall:
     odd_argument: Odd | None = None
     odd_array: Odd | None = None
     reading: Reading | None = None
+    # The sum of a list whose items are not known.
+    total: Expr | None = None
     axis: int | None = None
     rank: int | None = None
     length: Expr | None = None
@@ -211,6 +213,10 @@ class SplitCall:
     @property
     def expects_error(self) -> bool:
         return EXPECTED in self.handlers
+
+    def assuming_int(self) -> SplitCall:
+        """The call as it is if its argument, of unknown kind, is an int."""
+        return self if self.kind else replace(self, kind="int", reading=self.function.on_int)
 
     def without_length(self) -> SplitCall:
         return replace(self, length=None)

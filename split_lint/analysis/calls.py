@@ -13,15 +13,20 @@ from split_lint.analysis.conditions import DOUBT
 from split_lint.analysis.effects import PURE_CALLS, changes_receiver
 from split_lint.analysis.layers import apply_layer
 from split_lint.analysis.objects import Class, Given, Instance, Routine
+from split_lint.analysis.operators import truth
 from split_lint.analysis.syntax import dotted_name, last_name
 from split_lint.analysis.tracing import apply_transform
-from split_lint.analysis.values import Items, Layer, Reference, Unknown, Value, expr_of
+from split_lint.analysis.values import Array, Items, Layer, Reference, Unknown, Value, expr_of
 from split_lint.semantics.errors import EXPECTED
 from split_lint.semantics.names import CALL_METHODS, METHOD_NAMES, MUTATORS
 from split_lint.semantics.symbolic import Symbol
 
 if TYPE_CHECKING:
     from split_lint.analysis.expressions import Expressions
+
+
+# Under `jax.jit` these give a tracer even for constant input.
+_STAGED = frozenset({"jax.numpy.cumsum", "jax.numpy.prod", "jax.numpy.sum"})
 
 
 def expects_error(name: str) -> bool:
@@ -70,6 +75,10 @@ class Calls:
             for argument, value in zip(node.args, values, strict=True):
                 if not argument.star:
                     self._expressions.names.escape(value)
+        flags = {a.keyword.value: v for a, v in zip(node.args, values, strict=True) if a.keyword}
+        if "inplace" in flags and truth(flags["inplace"]) and values[0].split:
+            targets = self._expressions.targets
+            targets.edit_in_place(node, node.args[0].value, values[0], "`inplace=True`")
         if name == "divmod" and values and (divisor := expr_of(values[-1])):
             self._frame.checked_divisors.add(divisor)
         if expects_error(name) or EXPECTED in self._frame.handlers:
@@ -105,7 +114,10 @@ class Calls:
         if isinstance(callee, Reference):
             if callee.path.startswith("onnx"):
                 return self._program.onnx.call(node, callee.path, given, self._frame)
-            return library_calls.call_imported(callee, given)
+            result = library_calls.call_imported(callee, given)
+            if self._frame.is_jitted and callee.path in _STAGED and isinstance(result, Array):
+                result.traced_by = "jax.jit"
+            return result
         if isinstance(callee, Layer):
             return apply_layer(callee, given)
         if isinstance(callee, Class):

@@ -64,6 +64,7 @@ class Functions:
     def new_frame(self, routine: Routine) -> Frame:
         frame = Frame(routine.node, routine.frame, routine.frame.qualify(routine.name))
         frame.handlers = routine.handlers
+        frame.is_jitted = routine.tracing is not None and routine.tracing.transform == "jax.jit"
         frame.state.reachable = routine.reachable
         is_custom_gradient = (
             routine.name in ("forward", "backward") and "staticmethod" in routine.decorators

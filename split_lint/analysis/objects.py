@@ -161,6 +161,7 @@ class Frame:
     depth: int = 0
     handlers: tuple[str, ...] = ()
     gradients_off: bool = False
+    is_jitted: bool = False
     checked_divisors: set[Expr] = field(default_factory=set)
     # The mutable objects that may have been changed, and the arrays that may have a new shape.
     changed: set[object] = field(default_factory=set)

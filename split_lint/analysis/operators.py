@@ -104,17 +104,17 @@ def binary(symbol: str, left: Value, right: Value) -> Value:
         return Unknown()
     expr = _ARITHMETIC[symbol](a, b) if symbol in _ARITHMETIC else _on_ints(symbol, a, b)
     floor_of = (a, b) if symbol == "//" else None
+    drawn = {getattr(value, "drawn_from", None) for value in (left, right)}
+    drawn_from = drawn.pop() if len(drawn) == 1 else None
     if isinstance(left, Int) and isinstance(right, Int):
         if symbol == "**" and (b.value is None or b.value < 0):
             return Unknown(numeric=True)
-        return Int(expr, is_numpy=left.is_numpy or right.is_numpy, floor_of=floor_of)
+        return Int(expr, False, left.is_numpy or right.is_numpy, floor_of, drawn_from)
     scalars = [isinstance(v, Int) or getattr(v, "numeric", False) for v in (left, right)]
     # Only `+` and `*` can give a list, and `%` a string.
     numeric = {"+": any(scalars), "*": all(scalars), "%": scalars[0]}.get(symbol, True)
     hints = [getattr(value, "hint", None) for value in (left, right)]
     hint = "list" if "list" in hints else "int" if symbol == "*" or "int" in hints else None
-    drawn = {getattr(value, "drawn_from", None) for value in (left, right)}
-    drawn_from = drawn.pop() if len(drawn) == 1 else None
     return Unknown(expr, hint, numeric, floor_of=floor_of, drawn_from=drawn_from)
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import replace
 
+from split_lint.analysis.builtin_calls import fold
 from split_lint.analysis.call import Argument, SplitCall
 from split_lint.analysis.operators import derived, dtype_of
 from split_lint.analysis.shapes import Shape
@@ -19,6 +20,7 @@ from split_lint.analysis.values import (
     Text,
     Unknown,
     Value,
+    expr_of,
     int_of,
     shape_of,
 )
@@ -96,6 +98,8 @@ def describe(call: SplitCall, state: State) -> None:
         call.length = call.array_value.size
     call.kind, call.kind_is_proven = _kind(call)
     call.reading = _reading(call)
+    if call.kind != "int" and call.numbers is None and (added := expr_of(fold("+", call.value))):
+        call.total = added.substitute(state.equal_to)
     call.odd_argument = _odd_argument(call.value, call.function)
     call.odd_array = _odd_array(call.array_value)
     symbols = {

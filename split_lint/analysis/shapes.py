@@ -132,7 +132,8 @@ def insert(shape: Shape, axis: int, length: Expr = ONE) -> Shape:
 def remove(shape: Shape, axes: Sequence[int], keep: bool = False) -> Shape:
     indexes = {shape.position(axis) for axis in axes}
     if None in indexes:
-        return Shape.unknown()
+        # An axis before the removed ones is left.
+        return Shape.unknown(Expr.fresh()) if max(axes) >= len(axes) else Shape.unknown()
     dims = [
         ONE if i in indexes else d for i, d in enumerate(shape.dims) if keep or i not in indexes
     ]

@@ -187,7 +187,7 @@ class Statements(cst.CSTVisitor):
 
     def visit_With(self, node: cst.With) -> None:
         frame = self._frame
-        handlers, gradients_off = frame.handlers, frame.gradients_off
+        handlers, gradients_off, is_jitted = frame.handlers, frame.gradients_off, frame.is_jitted
         for item in node.items:
             self._evaluate(item.item)
             name = last_name(getattr(item.item, "func", item.item))
@@ -198,6 +198,7 @@ class Statements(cst.CSTVisitor):
                     n for a in item.item.args for n in _exception_names(a.value)
                 )
             frame.gradients_off |= name in GRADIENT_SWITCHES
+            frame.is_jitted &= name != "ensure_compile_time_eval"
             if item.asname:
                 self._expressions.targets.assign(item.asname.name, Unknown())
         if frame.handlers == handlers:
@@ -207,7 +208,7 @@ class Statements(cst.CSTVisitor):
             with self._expressions.within(State(frame.state)) as cut_short:
                 self._forget_bound(Effects(node.body))
             frame.state.merge([body, cut_short])
-        frame.handlers, frame.gradients_off = handlers, gradients_off
+        frame.handlers, frame.gradients_off, frame.is_jitted = handlers, gradients_off, is_jitted
 
     def visit_Match(self, node: cst.Match) -> None:
         self._evaluate(node.subject)

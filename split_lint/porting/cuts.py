@@ -17,6 +17,9 @@ from split_lint.task import Report, Task
 _CONVERSION = re.compile(r"(?:int|list|tuple)\((.*)\)|\[int\(i\)foriin(.*)\]|(.*)\.tolist\(\)")
 
 
+_TOTALS = re.compile(r"list\((?:\w+\.)?accumulate\((.*)\)\)\[:-1\]")
+
+
 class Cut(NamedTuple):
     where: Location
     text: str
@@ -81,6 +84,8 @@ def _bare(text: str) -> str:
 
 def _form(call: SplitCall) -> tuple[str, tuple[Expr, ...]]:
     items = call.items
+    if call.argument and _TOTALS.fullmatch(one_line(call.argument.text)):
+        return "trimmed totals", ()
     if call.numbers is not None:
         return "list", tuple(call.numbers)
     if items and items.range_of:

@@ -47,6 +47,8 @@ def difference(old: Cut, new: Cut) -> Difference | None:
         if old.form in ("opaque", "totals", "trimmed totals") or not _is_named(old):
             old, new = (cut._replace(form="opaque", exprs=()) for cut in (old, new))
         return _first_difference(old, new, {})
+    if old.form == "list" and new.form == "trimmed totals" and old.amount in new.amount:
+        old = old._replace(form="opaque", exprs=())
     forms = {old.form, new.form}
     is_totalled = "opaque" in forms and len(forms & {"totals", "trimmed totals"}) == 1
     if is_totalled or forms <= {"totals", "trimmed totals"}:

@@ -134,6 +134,8 @@ class Expr:
         ]
         whole, factor = (self, other) if self.summands else (other, self)
         parts = () if factor.summands else tuple(part * factor for part in whole.summands)
+        if not whole.summands and 2 in (self.value, other.value):
+            parts = (other, other) if self.value == 2 else (self, self)
         return _collect(products, parts)
 
     def __floordiv__(self, other: Expr | int) -> Expr:

@@ -78,6 +78,10 @@ class Document:
         """Whether nothing but code lies between two offsets."""
         return True
 
+    def content_end(self, offset: int) -> int:
+        """The offset, less any line end that only joins two sections."""
+        return offset
+
     def edited(self, edits: Iterable[Edit]) -> Document:
         return Document(apply_edits(self.code, edits), self._encoding, self._original)
 

@@ -110,7 +110,7 @@ class Mentions:
         self.guards |= name == "divmod"
         for argument in (*node.args, *(keyword.value for keyword in node.keywords)):
             self.hands_on.update(_sources(argument))
-            if name in _WRAPPERS or name == "len":
+            if name in _WRAPPERS or name == "len" or any(k.arg == "inplace" for k in node.keywords):
                 self.uses.update(_sources(argument))
 
     def _other(self, node: ast.AST) -> None:

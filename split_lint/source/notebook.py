@@ -78,6 +78,10 @@ class Notebook(Document):
     def same_section(self, first: int, second: int) -> bool:
         return self._index(first) == self._index(second)
 
+    def content_end(self, offset: int) -> int:
+        index = self._index(max(offset - 1, 0))
+        return min(offset, self._offsets[index] + len(self._cells[index].source))
+
     def edited(self, edits: Iterable[Edit]) -> Notebook:
         by_cell: list[list[Edit]] = [[] for _ in self._cells]
         for start, end, text in edits:

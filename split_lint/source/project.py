@@ -10,12 +10,25 @@ from typing import Any, NamedTuple
 
 
 class Project(NamedTuple):
-    first_party: tuple[str, ...] = ()
+    root: str = "."
+    # The top-level modules in the root and its `src`, and the package that holds the file.
+    modules: tuple[str, ...] = ()
+    package: str | None = None
     line_length: int = 88
     # Ruff's settings go beyond what the fixers imitate, so ruff must have the last word.
     customises_imports: bool = False
     customises_format: bool = False
     ruff: str | None = None
+
+    def owns(self, module: str) -> bool:
+        """Whether ruff takes a module to be first-party."""
+        parts = module.split(".")
+        if parts[0] == self.package or parts[0] not in self.modules:
+            return parts[0] == self.package
+        paths = [os.path.join(self.root, source, *parts) for source in ("", "src")]
+        return any(
+            os.path.exists(path + suffix) for path in paths for suffix in ("", ".py", ".pyi")
+        )
 
 
 @cache
@@ -24,9 +37,11 @@ def project_of(folder: str, root: str) -> Project:
     options, base = _ruff_options(folder) or ({}, root)
     lint = options.get("lint") if isinstance(options.get("lint"), dict) else options
     line_length = options.get("line-length")
-    own = {*_modules_in(base), *_modules_in(os.path.join(base, "src")), *_package_of(folder)}
+    own = {*_modules_in(base), *_modules_in(os.path.join(base, "src"))}
     return Project(
+        base,
         tuple(sorted(own)),
+        _package_of(folder),
         line_length if isinstance(line_length, int) else 88,
         any(key in table for table in (options, lint or {}) for key in ("isort", "src", "extend")),
         "format" in options or "extend" in options,
@@ -59,13 +74,12 @@ def _modules_in(folder: str) -> list[str]:
     return [name for name in names if name.isidentifier()]
 
 
-def _package_of(folder: str) -> list[str]:
+def _package_of(folder: str) -> str | None:
     """The name of the outermost package that holds the folder."""
-    names = []
+    name = None
     while os.path.isfile(os.path.join(folder, "__init__.py")) and os.path.basename(folder):
         folder, name = os.path.split(folder)
-        names.append(name)
-    return names[-1:]
+    return name
 
 
 @cache

@@ -1,0 +1,117 @@
+"""The API gives the partition model's pieces on every library."""
+
+import itertools
+
+import numpy as np
+import pytest
+from libraries import NAMES, converter, grid, plain, run
+
+from split_lint.api import split_at, split_by_count, split_by_lengths, split_by_size
+from split_lint.semantics.partition import (
+    INDICES,
+    LENGTHS_WITH_REST,
+    POLICIES,
+    SIZE,
+    Reading,
+    Refusal,
+    partition,
+)
+
+LISTS = [
+    [0],
+    [2],
+    [-1],
+    [1, 3],
+    [3, 1],
+    [2, -1],
+    [-1, 2],
+    [2, 0, 3],
+    [-9, 2],
+    [2, 20],
+    [-1, -1],
+    [6, -1],
+]
+CASES = [
+    *(
+        (split_by_count, {"uneven": u}, Reading("count", u), n)
+        for u in POLICIES
+        for n in (1, 2, 4, 5)
+    ),
+    *((split_by_size, {}, SIZE, n) for n in (-1, 1, 2, 4, 9)),
+    *((split_by_lengths, {}, LENGTHS_WITH_REST, amount) for amount in LISTS),
+    *((split_at, {}, INDICES, amount) for amount in [[], *LISTS]),
+]
+
+
+def expected(data, axis, outcome):
+    starts = outcome.starts or itertools.accumulate(outcome.sizes[:-1], initial=0)
+    spans = zip(starts, outcome.sizes, strict=True)
+    return plain(data.take(range(start or 0, (start or 0) + size), axis) for start, size in spans)
+
+
+def module_of(library):
+    return {"xp": run("from keras import ops")["ops"]} if library == "keras" else {}
+
+
+@pytest.mark.parametrize(("length", "axis"), [(0, 0), (0, -1), (1, 1), (5, -2), (6, -1), (7, 0)])
+@pytest.mark.parametrize("library", NAMES)
+def test_pieces_match_the_model(library, length, axis):
+    data = grid(length, axis)
+    x = converter(library)(data)
+    for function, options, reading, amount in CASES:
+        outcome = partition(reading, length, amount)
+        if isinstance(outcome, Refusal):
+            # Paddle's own function takes any lengths on an empty axis, and the API calls it.
+            if (library, length, reading) == ("paddle", 0, LENGTHS_WITH_REST):
+                continue
+            with pytest.raises(ValueError):
+                function(x, amount, axis=axis, **options, **module_of(library))
+                pytest.fail(f"{reading} {amount} did not raise")
+            continue
+        pieces = function(x, amount, axis=axis, **options, **module_of(library))
+        assert plain(pieces) == expected(data, axis, outcome), (reading, amount)
+        assert {type(piece) for piece in pieces} == {type(x)}
+        assert type(pieces) is (tuple if library == "torch" else list)
+
+
+@pytest.mark.parametrize("library", NAMES)
+def test_errors_name_the_cause(library):
+    x, options = converter(library)(grid(7, 0)), module_of(library)
+    with pytest.raises(ValueError, match=r"length 7.* 2 equal.*spread.*allow_fewer.*allow_empty"):
+        split_by_count(x, 2, **options)
+    for count in (0, -1):
+        with pytest.raises(ValueError, match="1 or more"):
+            split_by_count(x, count, **options)
+    with pytest.raises(TypeError, match=r"split_by_lengths.*split_at"):
+        split_by_size(x, converter(library)(np.array([3, 4])), **options)
+    with pytest.raises(TypeError, match=r"split_by_count.*split_by_size"):
+        split_at(x, np.int64(2), **options)
+
+
+@pytest.mark.parametrize("library", NAMES)
+def test_arrays_and_numpy_ints_serve_as_arguments(library):
+    convert, options = converter(library), module_of(library)
+    x = convert(np.arange(6, dtype=np.int32))
+
+    def sizes(function, amount):
+        return [piece.shape[0] for piece in function(x, amount, **options)]
+
+    for number in (np.int64(2), np.array(2), convert(np.array(2))):
+        assert sizes(split_by_count, number) == [3, 3]
+        assert sizes(split_by_size, number) == [2, 2, 2]
+    for amounts in (np.array([2, 4]), convert(np.array([2, 4])), range(2, 5, 2), [np.int64(2), 4]):
+        assert sizes(split_by_lengths, amounts) == [2, 4]
+        assert sizes(split_at, amounts) == [2, 2, 2]
+
+
+def test_keras_symbolic_tensors():
+    keras = run("import keras")["keras"]
+    data = grid(7, 1)
+    for function, options, reading, amount in CASES:
+        outcome = partition(reading, 7, amount)
+        if not isinstance(outcome, Refusal):
+            x = keras.Input((7,), dtype="int32")
+            pieces = function(x, amount, axis=-1, **options)
+            assert [piece.shape[1] for piece in pieces] == outcome.sizes, (reading, amount)
+            results = keras.tree.flatten(keras.Model(x, pieces)(data))
+            assert plain(results) == expected(data, 1, outcome), (reading, amount)

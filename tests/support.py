@@ -1,0 +1,102 @@
+"""Ways into the product that the tests share."""
+
+import json
+import os
+import subprocess
+import sys
+import textwrap
+from collections import Counter
+from pathlib import Path
+
+from split_lint import autofix
+from split_lint.analysis.finder import find_calls
+from split_lint.engine import examine
+from split_lint.porting.cuts import cuts_in
+from split_lint.porting.difference import difference
+from split_lint.porting.migrate import migrate
+from split_lint.porting.pairing import pair_calls
+from split_lint.settings import Settings
+from split_lint.source.document import Document
+from split_lint.task import Task
+
+ROOT = Path(__file__).parent.parent
+FIXTURES = ROOT / "tests" / "fixtures"
+BIN = Path(sys.executable).parent
+NOWHERE = "/nowhere/module.py"
+SETTINGS = Settings(root="/nowhere")
+
+
+def clean(source):
+    return textwrap.dedent(source).lstrip("\n")
+
+
+def lint(source, **options):
+    return examine(Document(clean(source)), NOWHERE, SETTINGS, **options).findings
+
+
+def codes(source):
+    return [finding.code for finding in lint(source)]
+
+
+def calls(source):
+    return find_calls(Document(clean(source)), SETTINGS)
+
+
+def fixed(source, unsafe=False, **settings):
+    document, settings = Document(clean(source)), SETTINGS._replace(**settings)
+    first = examine(document, NOWHERE, settings)
+    result = autofix.fix(document, NOWHERE, settings, unsafe=unsafe, known=Counter(), first=first)
+    return result.document.code
+
+
+def migrated(source, target, origin=None):
+    """The new source, and what became of each call."""
+    data = clean(source).encode()
+    report = migrate(Task(NOWHERE, SETTINGS), data, target=target, source=origin)
+    return (report.new or data).decode(), report.items
+
+
+def program(name, *arguments, cwd=None, stdin=None, with_ruff=False, text=True, env=None):
+    """Run an installed program. The project's own ruff is on PATH only where a test asks."""
+    path = [str(BIN)] if with_ruff else []
+    path += [p for p in os.environ["PATH"].split(os.pathsep) if not (Path(p) / "ruff").exists()]
+    return subprocess.run(
+        [BIN / name, *map(str, arguments)],
+        cwd=cwd,
+        input=stdin,
+        capture_output=True,
+        text=text,
+        env=os.environ | {"PATH": os.pathsep.join(path)} | (env or {}),
+        timeout=600,
+    )
+
+
+def cli(*arguments, **options):
+    return program("split-lint", *arguments, **options)
+
+
+def check_json(*arguments, **options):
+    done = cli("check", "--output-format", "json", *arguments, **options)
+    assert done.returncode in (0, 1), done.stderr
+    return json.loads(done.stdout)
+
+
+def write(folder, files):
+    for name, text in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_bytes(text if isinstance(text, bytes) else clean(text).encode())
+
+
+def git(folder, *arguments):
+    identity = ["-c", "user.name=test", "-c", "user.email=test@example.com"]
+    done = subprocess.run(
+        ["git", *identity, *arguments], cwd=folder, capture_output=True, text=True, check=True
+    )
+    return done.stdout.strip()
+
+
+def differences(old, new):
+    """What `compare` makes of each pair of calls."""
+    task = Task(NOWHERE, SETTINGS)
+    sides = [cuts_in(task, clean(source).encode()).items for source in (old, new)]
+    return [difference(*pair) for pair in pair_calls(*sides)]

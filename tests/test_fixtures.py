@@ -1,0 +1,61 @@
+"""Each fixture marks its findings with `# expect: CODE`; every other line is a near miss."""
+
+import ast
+import re
+
+import pytest
+
+from split_lint.rules import all_rules
+from split_lint.source.prefilter import may_split
+from support import FIXTURES, codes, fixed, lint
+
+FILES = sorted(FIXTURES.glob("*/*.py"))
+each_fixture = pytest.mark.parametrize("path", FILES, ids=lambda path: path.name)
+
+
+@each_fixture
+def test_findings_are_the_marked_ones(path):
+    source = path.read_text()
+    rows = enumerate(source.splitlines(), 1)
+    expected = [
+        (row, match[1]) for row, line in rows if (match := re.search(r"# expect: (\w+)", line))
+    ]
+    findings = [f for f in lint(source) if f.code < "SPL3" or path.name.startswith("SPL3")]
+    # An in-place edit is marked where it happens, at the end of its finding.
+    found = [(f.end.row if f.code == "SPL215" else f.start.row, f.code) for f in findings]
+    assert sorted(set(found) ^ set(expected)) == []
+    assert all("\n" not in finding.message for finding in findings)
+
+
+@each_fixture
+def test_pruning_and_the_filter_change_nothing(path):
+    source = path.read_text()
+    findings = lint(source, pruning=False)
+    assert lint(source) == findings
+    assert may_split(source.encode()) or not findings
+
+
+@each_fixture
+@pytest.mark.parametrize("style", ["api", "native"])
+def test_fixes_parse_settle_and_hide_no_bug(path, style):
+    source = path.read_text()
+    once = fixed(source, fix_style=style)
+    ast.parse(once)
+    assert fixed(once, fix_style=style) == once
+    assert [c for c in codes(once) if c < "SPL3"] == [c for c in codes(source) if c < "SPL3"]
+
+
+@each_fixture
+def test_unsafe_fixes_parse_and_settle(path):
+    once = fixed(path.read_text(), unsafe=True)
+    ast.parse(once)
+    assert fixed(once, unsafe=True) == once
+
+
+@pytest.mark.parametrize("code", [code for code in all_rules() if not code.startswith("SPL0")])
+def test_each_rule_has_a_fixture_and_true_examples(code):
+    rule = all_rules()[code]
+    assert f"# expect: {code}" in (FIXTURES / "rules" / f"{code}.py").read_text()
+    assert code in codes(rule.bad)
+    assert [other for other in codes(rule.good) if other[:4] <= code[:4] or other < "SPL3"] == []
+    assert rule.summary.endswith(".")

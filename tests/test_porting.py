@@ -1,0 +1,149 @@
+"""migrate, compare and explain. `frameworks/` runs migrated calls on the real libraries."""
+
+from itertools import permutations
+
+import pytest
+
+from support import cli, differences, git, migrated, write
+
+HEADER = "import torch\n\n\ndef f(x, a: int, b: int, c: int, sizes: list[int], other):\n    "
+
+
+@pytest.mark.parametrize(
+    ("target", "before", "after"),
+    [
+        ("jax", "x.split([a, b, c], dim=-1)", "jnp.split(x, [a, a + b], axis=-1)"),
+        ("mlx", "torch.split(x, [a, a, c], 1)", "mx.split(x, [a, 2 * a], axis=1)"),
+        ("numpy", "x.split([1, 2, 3])", "np.split(x, [1, 3])"),
+        ("numpy", "x.split(sizes)", "np.split(x, list(itertools.accumulate(sizes))[:-1])"),
+        (
+            "numpy",
+            "x.split([other(), a])",
+            "np.split(x, list(itertools.accumulate([other(), a]))[:-1])",
+        ),
+        ("mlx", "q, k, v = torch.ones(3 * a).split(a)", "q, k, v = mx.split(torch.ones(3 * a), 3)"),
+        ("mlx", "q, k = x.split(1, dim=-1)", "q, k = mx.split(x, 2, axis=-1)"),
+        ("mlx", "q, k, v = x.split(a, dim=2)", "q, k, v = mx.split(x, [a, 2 * a], axis=2)"),
+        ("numpy", "x.split(a, 1)", "np.split(x, range(a, x.shape[1], a), axis=1)"),
+        ("numpy", "other().split(a, 1)", "split_by_size(other(), a, axis=1)"),
+        ("jax", "q, k = x.chunk(2)", "q, k = jnp.array_split(x, 2)"),
+        ("mlx", "torch.ones(3 * a).chunk(3)", "mx.split(torch.ones(3 * a), 3)"),
+        ("jax", "x.chunk(4)", 'split_by_count(x, 4, uneven="allow_fewer")'),
+        ("keras", "x.chunk(4)", 'split_by_count(x, 4, uneven="allow_fewer", xp=ops)'),
+        ("tensorflow", "x.tensor_split([a, a + b])", "tf.split(x, [a, b, -1])"),
+        (
+            "mlx",
+            "x.split([a, b])[0].split([a, c], dim=1)",
+            "mx.split(mx.split(x, [a])[0], [a], axis=1)",
+        ),
+        ("jax", "torch.split(x, other)", "torch.split(x, other)"),
+    ],
+)
+def test_migrate_spellings(target, before, after):
+    source, _ = migrated(HEADER + before, target)
+    assert source.endswith(f"    {after}")
+    assert not any(differences(HEADER + before, source))
+
+
+def test_migrate_takes_explicit_calls_too():
+    source, _ = migrated(
+        "from split_lint.api import split_by_size\n\nsplit_by_size(x, 2, axis=1)\n", "torch"
+    )
+    assert source == "import torch\n\ntorch.split(x, 2, dim=1)\n"
+
+
+def test_migrate_prints_a_diff_and_says_what_it_left_or_lost(tmp_path):
+    write(
+        tmp_path, {"a.py": (source := f"{HEADER}return x.split([a, b]), torch.split(x, other)\n")}
+    )
+    done = cli("migrate", "--to", "jax", cwd=tmp_path)
+    assert "+import jax.numpy as jnp" in done.stdout
+    assert "a.py:5:12: note: the check that the lengths cover the axis is lost" in done.stderr
+    assert "a.py:5:29: not translated: the argument may be an int or a list" in done.stderr
+    assert (tmp_path / "a.py").read_text() == source
+    assert cli("migrate", "--to", "jax", "--from", "numpy", cwd=tmp_path).stdout == ""
+    assert cli("migrate", "--to", "jax", "--write", cwd=tmp_path).returncode == 0
+    assert "jnp.split(x, [a])" in (tmp_path / "a.py").read_text()
+
+
+# Each library's import, its axis keyword, and what it takes an int and a list to be.
+LIBRARIES = {
+    "np": ("import numpy as np", "axis", "count", "indices"),
+    "torch": ("import torch", "dim", "size", "lengths"),
+    "tf": ("import tensorflow as tf", "axis", "count", "lengths"),
+    "jnp": ("import jax.numpy as jnp", "axis", "count", "indices"),
+    "ops": ("from keras import ops", "axis", "count", "indices"),
+    "mx": ("import mlx.core as mx", "axis", "count", "indices"),
+    "paddle": ("import paddle", "axis", "count", "lengths"),
+}
+
+
+@pytest.mark.parametrize(("old", "new"), list(permutations(LIBRARIES, 2)))
+def test_compare_sees_through_a_renamed_library(old, new):
+    def source(name, amount):
+        line, keyword, *_ = LIBRARIES[name]
+        return f"{line}\ndef f(x, n: int, sizes: list, any):\n    return {name}.split(x, {amount}, {keyword}=1)\n"
+
+    int_changes, list_changes = (LIBRARIES[old][i] != LIBRARIES[new][i] for i in (2, 3))
+    amounts = dict.fromkeys(["2", "n", "x.shape[1] // 2"], int_changes)
+    amounts |= dict.fromkeys(["[2, 4]", "[n, n]", "sizes", "[n, x.shape[1] - n]"], list_changes)
+    for amount, changes in (amounts | {"any": int_changes or list_changes}).items():
+        (found,) = differences(source(old, amount), source(new, amount))
+        assert bool(found) == changes, amount
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "changes"),
+    [
+        ("torch.chunk(x, 4)", "torch.tensor_split(x, 4)", True),
+        ("torch.chunk(x, 4)", "paddle.chunk(x, 4)", True),
+        ("torch.chunk(x, 4)", "jnp.chunk(x, 4)", True),
+        ("torch.chunk(x, 4, dim=1)", "torch.chunk(x, 4)", True),
+        ("q, k = torch.chunk(x, 2)", "q, k = jnp.split(x, 2)", False),
+        ("q, k, v = torch.split(x, a, 2)", "q, k, v = jnp.split(x, 3, -1)", False),
+        (
+            "q, k, v = torch.split(x, [a, b, b])",
+            "queries, keys, values = jnp.split(x, [c, c + other])",
+            False,
+        ),
+        ("q, k, v = torch.split(x, [a, b, c])", "q, k, v = jnp.split(x, [a, b])", True),
+    ],
+)
+def test_compare_pairs(old, new, changes):
+    header = f"import jax.numpy as jnp\nimport paddle\n{HEADER}"
+    assert [bool(found) for found in differences(header + old, header + new)] == [changes]
+
+
+def test_compare_files_folders_and_revisions(tmp_path):
+    old = "import torch\n\n\ndef f(x, c):\n    return torch.split(x, [c, c])\n\n\ndef g(y):\n    y.chunk(2, dim=1)\n"
+    new = "import jax.numpy as jnp\n\n\ndef f(x, c):\n    return jnp.split(x, [c, c])\n"
+    git(tmp_path, "init")
+    for text in (old, new):
+        write(tmp_path, {"model.py": text})
+        git(tmp_path, "add", ".")
+        git(tmp_path, "commit", "-m", "version")
+    write(tmp_path, {"old/modeling_net.py": old, "new/net.py": new})
+    for pair in (("old/modeling_net.py", "new/net.py"), ("old", "new"), ("HEAD~1", "HEAD")):
+        done = cli("compare", *pair, cwd=tmp_path)
+        assert done.returncode == 1
+        assert all(
+            text in done.stdout
+            for text in ("torch.split(x, [c, c])", "jnp.split(x, [c, c])", "only in old")
+        )
+    assert cli("compare", "old", "old", cwd=tmp_path).stdout == ""
+    assert cli("compare", "old", "nowhere", cwd=tmp_path).returncode == 2
+
+
+def test_explain(tmp_path):
+    output = cli("explain", "torch.split(x, 2)", "--length", "9").stdout
+    assert "██ ██ ██ ██ █  2+2+2+2+1" in output
+    assert all(
+        name in output
+        for name in ("NumPy", "TensorFlow", "JAX", "Keras", "MLX", "Paddle", "ONNX", "Burn")
+    )
+    assert "split_by_size(x, 2)" in output
+    assert "x.clone().narrow(0, 2, 3)" in cli("explain", "np.split(x, [2, 5])").stdout
+    write(tmp_path, {"a.py": "import torch\ntorch.arange(6).chunk(4)\n"})
+    assert "length 6: ██ ██ ██  2+2+2" in cli("explain", "a.py:2", cwd=tmp_path).stdout
+    for wrong in ("a.py:1", "missing.py:1", "np.split(", "print(1)"):
+        assert cli("explain", wrong, cwd=tmp_path).returncode == 2
