@@ -8,6 +8,7 @@ import re
 import sys
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import lru_cache
 from itertools import chain, pairwise
 from typing import NamedTuple
 
@@ -41,7 +42,12 @@ def logical_lines(code: str) -> Iterator[Line]:
 
 def parse_import(line: Line) -> ast.Import | ast.ImportFrom | None:
     """The import statement, where the line is nothing else."""
-    tree = parse_with_ast(line.text) if _IMPORT.match(line.text) else None
+    return _parse_import(line.text) if _IMPORT.match(line.text) else None
+
+
+@lru_cache(maxsize=1024)
+def _parse_import(text: str) -> ast.Import | ast.ImportFrom | None:
+    tree = parse_with_ast(text)
     node = tree.body[0] if isinstance(tree, ast.Module) and len(tree.body) == 1 else None
     return node if isinstance(node, ast.Import | ast.ImportFrom) else None
 

@@ -16,7 +16,7 @@ _FILE_NOQA = re.compile(rf"^[ \t]*#\s*(?i:(?:flake8|ruff)\s*[:=]\s*noqa)\b{_CODE
 
 
 def may_suppress(document: Document) -> bool:
-    return "noqa" in document.code.lower()
+    return any(tail in document.code for tail in ("qa", "QA", "Qa", "qA"))
 
 
 def is_suppressed(document: Document, code: str, start: int, end: int) -> bool:

@@ -10,7 +10,7 @@ import libcst as cst
 from split_lint.analysis import library_calls, recognition, recording
 from split_lint.analysis.call import Argument, Caller
 from split_lint.analysis.conditions import DOUBT
-from split_lint.analysis.effects import PURE_CALLS, changes_receiver
+from split_lint.analysis.effects import changes_receiver
 from split_lint.analysis.layers import apply_layer
 from split_lint.analysis.objects import Class, Given, Instance, Routine
 from split_lint.analysis.operators import truth
@@ -18,7 +18,7 @@ from split_lint.analysis.syntax import dotted_name, last_name
 from split_lint.analysis.tracing import apply_transform
 from split_lint.analysis.values import Array, Items, Layer, Reference, Unknown, Value, expr_of
 from split_lint.semantics.errors import EXPECTED
-from split_lint.semantics.names import CALL_METHODS, METHOD_NAMES, MUTATORS
+from split_lint.semantics.names import CALL_METHODS, METHOD_NAMES, MUTATORS, PURE_CALLS
 from split_lint.semantics.symbolic import Symbol
 
 if TYPE_CHECKING:
@@ -207,7 +207,7 @@ def _splits_text(node: cst.Call) -> bool:
     if last_name(node.func) != "split":
         return False
     first = node.args[0] if node.args else None
-    if first is None:
+    if first is None or dotted_name(node.func) == "os.path.split":
         return True
     return first.keyword is None and (
         isinstance(first.value, cst.BaseString) or dotted_name(first.value) == "None"

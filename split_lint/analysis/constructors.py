@@ -217,5 +217,13 @@ _OTHERS: dict[str, Callable[[str, Given], Array]] = {
 }
 
 
+CONSTRUCTOR_NAMES = {
+    *_CONVERTERS,
+    *_OTHERS,
+    *(name for names in _SHAPE_POSITIONS.values() for name in names),
+    *(f"{name}_like" for name in ("empty", "full", "ones", "rand", "randn", "zeros")),
+}
+
+
 def tensorflow_range(given: Given) -> Array:
     return replace(_arange("tensorflow", given), ids=frozenset({object()}))

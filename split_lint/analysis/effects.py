@@ -8,20 +8,12 @@ from __future__ import annotations
 
 import dataclasses
 from collections.abc import Iterator
+from functools import cache
 
 import libcst as cst
 
 from split_lint.analysis.syntax import dotted_name, last_name
-from split_lint.semantics.names import CALL_NAMES, MUTATORS, RESHAPERS, RESHAPING_ATTRIBUTES
-
-# Calls that neither change nor keep a list that they are given.
-PURE_CALLS = CALL_NAMES | {
-    *("accumulate", "all", "any", "array", "cat", "concat", "concatenate", "constant", "cumsum"),
-    *("empty", "enumerate", "expand", "full", "isinstance", "len", "list", "make_graph", "max"),
-    *("make_model", "make_node", "make_tensor", "make_tensor_value_info", "min", "ones", "print"),
-    *("prod", "rand", "randn", "range", "reshape", "reversed", "sorted", "stack", "str", "sum"),
-    *("tensor", "tuple", "view", "zeros", "zip"),
-}
+from split_lint.semantics.names import MUTATORS, PURE_CALLS, RESHAPERS, RESHAPING_ATTRIBUTES
 
 _LAYOUT = ("whitespace", "lpar", "rpar", "lbra", "rbra", "lines", "comma", "semicolon", "header")
 _LEAVES = (cst.Name, cst.BaseNumber, cst.SimpleString, cst.BaseBinaryOp, cst.Import, cst.ImportFrom)
@@ -53,9 +45,18 @@ def statements_in(root: cst.CSTNode, into_functions: bool) -> Iterator[cst.CSTNo
         node = stack.pop()
         yield node
         if into_functions or type(node) not in (cst.FunctionDef, cst.ClassDef):
-            for name in ("body", "orelse", "handlers", "finalbody", "cases"):
-                part = None if type(node) in (cst.IfExp, cst.Lambda) else getattr(node, name, None)
-                stack += part if isinstance(part, list | tuple) else [part] if part else []
+            for name in _block_fields(type(node)):
+                part = getattr(node, name)
+                stack += part if type(part) in (list, tuple) else [part] if part else []
+
+
+@cache
+def _block_fields(kind: type[cst.CSTNode]) -> list[str]:
+    names = {field.name for field in dataclasses.fields(kind)}
+    blocks = ("body", "orelse", "handlers", "finalbody", "cases")
+    return (
+        [] if issubclass(kind, cst.BaseExpression) else [name for name in blocks if name in names]
+    )
 
 
 class Effects(cst.CSTVisitor):

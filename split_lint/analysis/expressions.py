@@ -17,7 +17,7 @@ from split_lint.analysis.conditions import Condition
 from split_lint.analysis.effects import Effects, children
 from split_lint.analysis.objects import Class, Frame, Instance, Routine
 from split_lint.analysis.state import State
-from split_lint.analysis.syntax import last_name
+from split_lint.analysis.syntax import dotted_name, last_name
 from split_lint.analysis.targets import Targets
 from split_lint.analysis.uses import Indexing
 from split_lint.analysis.values import (
@@ -158,8 +158,7 @@ class Expressions:
             paths = tuple(canonical_path(f"{path}.{name}") for path in base.paths)
             return CONSTANTS[paths[0]]() if paths[0] in CONSTANTS else Reference(paths)
         if isinstance(base, Instance):
-            through = self.names if isinstance(node.value, cst.Name) else None
-            return self.program.instances.attribute(base, name, through)
+            return self.program.instances.attribute(base, name, dotted_name(node.value), self.names)
         if isinstance(base, Class):
             member = base.frame.state.get(name) if isinstance(node.value, cst.Name) else None
             return member.without_result() if isinstance(member, Routine) else Unknown()

@@ -13,7 +13,9 @@ from split_lint.analysis.values import (
     Array,
     Int,
     Items,
+    Layer,
     Nothing,
+    Reference,
     Text,
     Unknown,
     Value,
@@ -34,14 +36,14 @@ class Instances:
     def __init__(self, program: Program) -> None:
         self._program = program
 
-    def attribute(self, instance: Instance, name: str, names: Bindings | None) -> Value:
+    def attribute(self, instance: Instance, name: str, spelled: str, names: Bindings) -> Value:
         """`instance.name`. Only a method's own `self` shows what the initializers set."""
-        frame: Frame | None = names.frame if names else None
+        frame: Frame | None = names.frame if spelled == "self" else None
         while frame is not None and frame.receiver is not instance:
             frame = frame.parent
-        if names is None or frame is None:
+        if frame is None:
             method = instance.cls.frame.state.get(name)
-            if names and instance.caller and isinstance(method, Routine):
+            if spelled.isidentifier() and instance.caller and isinstance(method, Routine):
                 return replace(method.without_result(), receiver=instance)
             return self._declared(instance, name, inherited=False)
         key, frame = f".{name}", names.frame
@@ -135,7 +137,11 @@ class Instances:
             return {}
         is_plain = len(cls.lineage) == 1 and not cls.node.keywords
         values = {n: given.get(i if is_plain else None, n) for i, n in enumerate(cls.fields)}
-        return {f".{name}": exported(value) for name, value in values.items() if value}
+        return {
+            f".{name}": exported(value)
+            for name, value in values.items()
+            if value and not isinstance(value, Layer | Reference)
+        }
 
     def _run(self, routine: Routine, instance: Instance, given: Given) -> dict[str, Value]:
         frame = self._program.functions.new_frame(routine)

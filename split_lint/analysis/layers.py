@@ -22,6 +22,11 @@ _WIDTH_KEYWORDS = (
 )
 
 
+def is_layer(name: str) -> bool:
+    named = ("Dense", "Embed", "Embedding", "LazyLinear", "Linear", "Sequential")
+    return name in named or _CONVOLUTION.fullmatch(name) is not None
+
+
 def build_layer(library: str, module: str, name: str, given: Given) -> Value | None:
     """The layer that a class of a library builds, or None where it is not known."""
     if name == "Sequential":

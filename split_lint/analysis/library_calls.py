@@ -4,16 +4,23 @@ from __future__ import annotations
 
 import sys
 from dataclasses import replace
+from functools import cache
 
 from split_lint.analysis import builtin_calls
 from split_lint.analysis.array_operations import OPERATIONS, Operation
-from split_lint.analysis.constructors import construct, dtype_named, tensorflow_range
-from split_lint.analysis.layers import build_layer
+from split_lint.analysis.constructors import (
+    CONSTRUCTOR_NAMES,
+    construct,
+    dtype_named,
+    tensorflow_range,
+)
+from split_lint.analysis.layers import build_layer, is_layer
 from split_lint.analysis.objects import Given
 from split_lint.analysis.operators import derived
 from split_lint.analysis.shapes import Shape
 from split_lint.analysis.values import Array, Float, Int, Items, Pandas, Reference, Unknown, Value
 from split_lint.semantics.catalog import library_of
+from split_lint.semantics.names import CALL_NAMES
 
 # Modules whose lower-case functions give arrays.
 _ARRAY_MODULES = {
@@ -51,11 +58,32 @@ _PANDAS_KEEPING = {
 }
 
 
+_KNOWN_CALLS = {
+    *OPERATIONS,
+    *CALL_NAMES,
+    *CONSTRUCTOR_NAMES,
+    *(path.rpartition(".")[2] for path in builtin_calls.FUNCTIONS),
+    *("Constant", "Size", "TensorShape", "__init__", "function", "jit", "partial", "pjit"),
+    *("from_array", "make_opsetid", "make_operatorsetid"),
+}
+
+
+@cache
+def is_known_call(name: str) -> bool:
+    """Whether the arguments of a function of this name are read. Pruning drops the others'."""
+    return (
+        name in _KNOWN_CALLS
+        or is_layer(name)
+        or name.startswith(("int", "float", "read_", "make_"))
+    )
+
+
 def call_imported(function: Reference, given: Given) -> Value:
     path = function.path
     if path in builtin_calls.FUNCTIONS:
         return builtin_calls.FUNCTIONS[path](given)
     module, _, name = path.rpartition(".")
+    given = given if is_known_call(name) else Given([], {}, is_open=True)
     if module == "pandas":
         return _call_pandas(name, given)
     if (library := library_of(path)) is None:
@@ -94,12 +122,13 @@ def _call_library(library: str, module: str, name: str, given: Given) -> Value:
     if name in OPERATIONS and not given.is_open and module != "jax.lax":
         result = OPERATIONS[name](Operation(library, name, given, is_method=False))
     else:
-        result = derived(library, Shape.unknown(), *given.positional)
-        result.has_gradient = result.has_gradient or None
+        result = Array(library)
     if isinstance(result, Array) and library == "numpy":
         # NumPy hands other libraries' arrays back as they came.
         result.declared |= (
-            isinstance(first, Unknown) or getattr(first, "library", library) != library
+            first is None
+            or isinstance(first, Unknown)
+            or getattr(first, "library", library) != library
         )
     return result
 
@@ -148,5 +177,5 @@ def call_method(base: Value, name: str, given: Given) -> Value:
         return OPERATIONS[name](Operation(library, name, given.after(base), is_method=True))
     if name.startswith(("is_", "to", "element_", "stride", "data_ptr")) and name != "topk":
         return Unknown()
-    result = derived(library, Shape.unknown(), base, *given.positional)
-    return replace(result, has_gradient=result.has_gradient and True)
+    result = derived(library, Shape.unknown(), base)
+    return replace(result, has_gradient=result.has_gradient or None)

@@ -76,6 +76,17 @@ class Routine(Value):
         """Whether its decorators are all known to leave arguments and result alone."""
         return {*self.decorators} <= _HARMLESS_DECORATORS
 
+    @property
+    def is_empty(self) -> bool:
+        """Pruning leaves many functions as a header and `pass`."""
+        lines = getattr(self.node.body, "body", None)
+        first = (
+            getattr(lines[0], "body", None)
+            if isinstance(lines, Sequence) and len(lines) == 1
+            else None
+        )
+        return isinstance(first, Sequence) and len(first) == 1 and isinstance(first[0], cst.Pass)
+
     def without_result(self) -> Routine:
         """The method as seen from outside its class, where pruning may have dropped it."""
         return replace(self, tells_result=False)
@@ -108,21 +119,17 @@ class Class(Value):
 
     @cached_property
     def effects(self) -> dict[cst.FunctionDef, Effects]:
-        """What each method, inherited ones included, does."""
+        """What each method that may run after set-up does, inherited ones included."""
         return {
             routine.node: Effects(routine.node.body, into_functions=True)
             for cls in self.lineage
             for routine in cls.frame.routines
+            if routine.name not in INITIALIZERS
             if isinstance(routine.node, cst.FunctionDef) and routine.owner is cls
         }
 
     def later_effects(self, but: cst.CSTNode | None = None) -> list[Effects]:
-        """The effects of the methods that may run at any time after set-up."""
-        return [
-            effects
-            for node, effects in self.effects.items()
-            if node is not but and node.name.value not in INITIALIZERS
-        ]
+        return [effects for node, effects in self.effects.items() if node is not but]
 
     @cached_property
     def any_instance(self) -> Instance:

@@ -152,6 +152,8 @@ class Program:
 
     def _run_inner_functions(self, outer: Frame) -> None:
         for routine in outer.routines:
+            if routine.is_empty:
+                continue
             if routine.owner and routine.takes_self:
                 routine = replace(routine, receiver=routine.owner.any_instance)
             frame = self.functions.new_frame(routine)

@@ -181,8 +181,8 @@ def concatenate(shapes: Sequence[Shape], axis: int) -> Shape:
     for shape in shapes[1:]:
         length += shape.dim(axis)
     # torch skips an empty 1-d tensor, whatever the rank of the others.
-    if len({shape.rank for shape in shapes} - {None}) > 1 or any(
-        s.dims[:1] == (ONE - 1,) for s in shapes
+    if len(ranks := {shape.rank for shape in shapes}) > 1 + (None in ranks) or (
+        None in ranks and 1 in ranks
     ):
         return Shape.unknown()
     best = max(shapes, key=lambda shape: (shape.rest is None, len(shape.dims)))

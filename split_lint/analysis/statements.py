@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from typing import cast
 
 import libcst as cst
 
@@ -18,6 +19,7 @@ from split_lint.semantics.catalog import canonical_path
 from split_lint.semantics.errors import EXPECTED
 from split_lint.semantics.symbolic import Symbol
 
+_BLOCKS = {cst.IndentedBlock, cst.Module, cst.SimpleStatementLine, cst.SimpleStatementSuite}
 GRADIENT_SWITCHES = frozenset({"inference_mode", "no_grad", "set_grad_enabled"})
 
 
@@ -32,11 +34,13 @@ class Statements(cst.CSTVisitor):
         self._frame = expressions.frame
 
     def run(self, node: cst.CSTNode | None) -> None:
-        if isinstance(node, cst.Module | cst.BaseSuite | cst.SimpleStatementLine):
-            for statement in node.body:
+        # LibCST's classes are abstract, which makes `isinstance` slow.
+        kind = type(node)
+        if kind in _BLOCKS:
+            for statement in cast("cst.BaseSuite", node).body:
                 self.run(statement)
-        elif isinstance(node, cst.Else | cst.Finally):
-            self.run(node.body)
+        elif kind is cst.Else or kind is cst.Finally:
+            self.run(cast("cst.Else", node).body)
         elif node is not None:
             self.on_visit(node)
 

@@ -85,16 +85,18 @@ class Syntax:
 
 def last_name(node: cst.CSTNode) -> str:
     """`c` for `a.b.c`, `c` or `a["c"]`."""
-    if isinstance(node, cst.Attribute):
+    if type(node) is cst.Name:
+        return node.value
+    if type(node) is cst.Attribute:
         return node.attr.value
     if isinstance(node, cst.Subscript) and isinstance(index := node.slice[0].slice, cst.Index):
         return index.value.raw_value if isinstance(index.value, cst.SimpleString) else ""
-    return node.value if isinstance(node, cst.Name) else ""
+    return ""
 
 
 def dotted_name(node: cst.CSTNode | None) -> str:
     """`a.b.c` as text; empty for any other expression."""
-    if isinstance(node, cst.Attribute):
+    if type(node) is cst.Attribute:
         base = dotted_name(node.value)
         return base and f"{base}.{node.attr.value}"
-    return node.value if isinstance(node, cst.Name) else ""
+    return node.value if type(node) is cst.Name else ""

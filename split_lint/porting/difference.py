@@ -39,7 +39,7 @@ def difference(old: Cut, new: Cut) -> Difference | None:
     if _axes_differ(old, new):
         return Difference("for any input", f"cuts axis {old.axis}", f"cuts axis {new.axis}")
     is_constant = all(cut.exprs and concrete(cut.exprs) is not None for cut in (old, new))
-    if old.amount == new.amount and not is_constant:
+    if old.amount == new.amount and not is_constant and {old.kind, new.kind} != {"int", "list"}:
         same = old if old.kind or not new.kind else new
         old, new = (
             cut._replace(form=same.form, exprs=same.exprs, kind=same.kind) for cut in (old, new)
@@ -136,6 +136,14 @@ def _difference_for(
                 not isinstance(before, Pieces)
                 or after is None
                 or old.unpacked not in (None, before.count)
+            ):
+                continue
+            # A sampled index beyond the axis is nothing that the code was written for.
+            if (
+                _names(old)
+                and 0 in (size for size, _ in before.runs)
+                and before != after
+                and not isinstance(after, Pieces)
             ):
                 continue
             if before == after:

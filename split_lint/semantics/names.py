@@ -44,6 +44,14 @@ EVIDENT_IMPORTS = UNCOVERED_LIBRARIES | {
     "torch",
 }
 
+# Calls that neither change nor keep a list that they are given.
+PURE_CALLS = CALL_NAMES | {
+    *("accumulate", "all", "any", "array", "cat", "concat", "concatenate", "constant", "cumsum"),
+    *("empty", "enumerate", "expand", "full", "isinstance", "len", "list", "make_graph", "max"),
+    *("make_model", "make_node", "make_tensor", "make_tensor_value_info", "min", "ones", "print"),
+    *("prod", "rand", "randn", "range", "reshape", "reversed", "sorted", "stack", "str", "sum"),
+    *("tensor", "tuple", "view", "zeros", "zip"),
+}
 # Methods that change a list or dict, and methods that change an array's shape, in place.
 MUTATORS = frozenset(
     {"append", "clear", "extend", "fill", "insert", "pop", "popitem", "put", "remove", "reverse"}

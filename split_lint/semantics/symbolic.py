@@ -236,7 +236,9 @@ def _collect(terms: Iterable[tuple[Monomial, int]], summands: tuple[Expr, ...] =
         for monomial, coefficient in summed.items()
     ):
         return Expr.fresh()
-    return Expr(summed, summands if len(summands) <= _MOST_TERMS else ())
+    # Summands stay flat: nested ones would double the work at each multiplication.
+    flat = (Expr(part.terms) if part.summands else part for part in summands)
+    return Expr(summed, tuple(flat) if len(summands) <= _MOST_TERMS else ())
 
 
 def _spell(monomial: Monomial, coefficient: int, negated: bool) -> str:

@@ -7,6 +7,7 @@ import tokenize
 from bisect import bisect_right
 from collections.abc import Iterable
 from functools import cached_property
+from itertools import accumulate
 
 from split_lint.finding import Edit, FixFailed, Location, UnreadableFile
 
@@ -48,6 +49,8 @@ class Document:
 
     @cached_property
     def line_starts(self) -> list[int]:
+        if "\r" not in self.code:
+            return [0, *accumulate([len(line) + 1 for line in self.lines[:-1]])]
         return [0, *(match.end() for match in NEWLINE.finditer(self.code))]
 
     @cached_property

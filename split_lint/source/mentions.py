@@ -3,11 +3,14 @@
 from __future__ import annotations
 
 import ast
-from collections.abc import Container, Iterator
+import re
+from collections.abc import Callable, Container
+from typing import Any
 
 from split_lint.semantics.names import (
     CALL_NAMES,
     MUTATORS,
+    PURE_CALLS,
     RESHAPERS,
     RESHAPING_ATTRIBUTES,
 )
@@ -15,6 +18,8 @@ from split_lint.semantics.names import (
 Definition = ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef
 _BLOCK_FIELDS = frozenset({"body", "orelse", "finalbody"})
 _SKIPPED_FIELDS = frozenset({"ctx", "op", "ops", "type_comment", "kind"})
+_EXITS = (ast.Assert, ast.Return, ast.Raise, ast.Break, ast.Continue)
+_DISPLAYS = frozenset({ast.List, ast.Tuple, ast.Set, ast.Dict})
 # Calls that hand on the pieces of a split.
 _WRAPPERS = frozenset({"enumerate", "iter", "list", "map", "reversed", "tuple", "zip"})
 _FIELDS: dict[type, tuple[str, ...]] = {}
@@ -23,13 +28,34 @@ _FIELDS: dict[type, tuple[str, ...]] = {}
 class Mentions:
     """The names in a simple statement, or in a compound statement's header.
 
-    An attribute of a name, such as `self.size`, is mentioned both as `self` and as `.size`.
+    `self.size` is mentioned both as `self` and as `.size`.
     """
 
-    __slots__ = ("aliases", "binds", "changes", "guards", "hands_on", "reads", "splits", "uses")
+    __slots__ = (
+        "aliases",
+        "binds",
+        "calls",
+        "changes",
+        "depends",
+        "guards",
+        "hands_on",
+        "has_lambda",
+        "reads",
+        "replaces",
+        "splits",
+        "tests",
+        "uses",
+    )
 
-    def __init__(self, statement: ast.stmt, split_names: Container[str]) -> None:
+    def __init__(
+        self,
+        statement: ast.stmt,
+        split_names: Container[str],
+        is_opaque: Callable[[ast.expr], bool],
+    ) -> None:
+        # Every name that is read, and those among them that the statement's value depends on.
         self.reads: set[str] = set()
+        self.depends: set[str] = set()
         # Names that are bound, deleted, or changed in place.
         self.binds: set[str] = set()
         self.changes: set[str] = set()
@@ -37,115 +63,167 @@ class Mentions:
         self.hands_on: set[str] = set()
         # Names whose object, or part of it, the bound names may now stand for.
         self.aliases: set[str] = set()
-        # Names that are indexed, called, unpacked, looped over or edited.
+        # Names that are indexed, measured, looped over or edited.
         self.uses: set[str] = set()
-        self.splits = False
+        # Names that are called, directly or through a method.
+        self.calls: set[str] = set()
+        # Names whose earlier value cannot outlive the statement.
+        self.replaces: list[str] = []
+        self.splits = self.has_lambda = False
+        self.tests = isinstance(statement, ast.If | ast.While | ast.Assert)
         # The statement may check a remainder, reshape an array, or leave the block.
-        self.guards = isinstance(
-            statement, ast.Assert | ast.Return | ast.Raise | ast.Break | ast.Continue
-        )
-        self._statement(statement, split_names)
-
-    def _statement(self, node: ast.stmt, split_names: Container[str]) -> None:
-        if isinstance(node, ast.Import | ast.ImportFrom):
-            self.binds.update(a.asname or a.name.partition(".")[0] for a in node.names)
+        self.guards = isinstance(statement, _EXITS)
+        if isinstance(statement, ast.Import | ast.ImportFrom):
+            self.binds.update(a.asname or a.name.partition(".")[0] for a in statement.names)
             return
+        hidden = self._walk(_children(statement), self.depends, split_names, is_opaque)
+        while hidden:
+            hidden = self._walk(hidden, self.reads, split_names, is_opaque)
+        self._statement(statement)
+        self.reads |= self.depends
+        if self.tests:
+            self.uses |= self.reads
+
+    def _statement(self, node: ast.stmt) -> None:
         if isinstance(node, ast.Global | ast.Nonlocal):
             self.binds.update(node.names)
         elif isinstance(node, Definition):
             self.binds.add(node.name)
+        elif isinstance(node, ast.Assign):
+            targets = (t for target in node.targets for t in getattr(target, "elts", [target]))
+            self.replaces = [target.id for target in targets if isinstance(target, ast.Name)]
         elif isinstance(node, ast.AugAssign):
-            self.changes.update(_roots(node.target))
-        for child in header_nodes(node):
-            self._walk(child, split_names)
-        if isinstance(node, ast.AugAssign):
-            self.reads |= self.binds
-        value = getattr(node, "value", None) or getattr(node, "iter", None)
-        if value is not None:
-            self._alias(value)
+            _add_roots(node.target, self.changes)
+            self.depends |= self.binds
+        if annotation := getattr(node, "annotation", None) or getattr(node, "returns", None):
+            self.depends.update(_quoted_names(annotation))
+        if value := getattr(node, "value", None) or getattr(node, "iter", None):
+            _add_sources(value, self.aliases)
+        self.hands_on |= self.aliases
 
-    def _alias(self, value: ast.expr) -> None:
-        sources = set(_sources(value))
-        self.aliases |= sources
-        self.hands_on |= sources
-
-    def _walk(self, root: ast.AST, split_names: Container[str]) -> None:
-        stack = [root]
+    def _walk(
+        self,
+        stack: list[Any],
+        reads: set[str],
+        split_names: Container[str],
+        is_opaque: Callable[[ast.expr], bool],
+    ) -> list[Any]:
+        """Returns the arguments of opaque calls, unwalked. This is the pruner's hot loop."""
+        hidden = []
         while stack:
             node = stack.pop()
             kind = type(node)
-            if isinstance(node, ast.Name):
-                (self.reads if type(node.ctx) is ast.Load else self.binds).add(node.id)
-                continue
-            if kind is ast.Constant:
-                continue
-            if isinstance(node, ast.Attribute):
-                self._attribute(node)
-            elif isinstance(node, ast.Call):
-                self._call(node, split_names)
-            elif isinstance(node, ast.Subscript):
-                (self.uses if type(node.ctx) is ast.Load else self.changes).update(_roots(node))
-            elif isinstance(node, ast.BinOp):
-                self.guards |= type(node.op) is ast.Mod and type(node.left) is not ast.Constant
-            else:
-                self._other(node)
-            stack += _children(node)
+            if kind is ast.Name:
+                (reads if type(node.ctx) is ast.Load else self.binds).add(node.id)
+            elif kind is ast.Attribute:
+                if type(node.ctx) is not ast.Load:
+                    self._store(node)
+                elif type(node.value) is ast.Name:
+                    (reads if node.value.id == "self" else self.uses).add("." + node.attr)
+                stack.append(node.value)
+            elif kind is ast.Call:
+                arguments = [*node.args, *[keyword.value for keyword in node.keywords]]
+                self._call(node, arguments, split_names)
+                stack.append(node.func)
+                (hidden if is_opaque(node.func) else stack).extend(arguments)
+            elif kind is ast.arguments:
+                # `parameters` tells what each one reads, should it be needed.
+                hidden += [*node.defaults, *filter(None, node.kw_defaults)]
+            elif kind is not ast.Constant:
+                children = _children(node)
+                self._other(node, children)
+                stack += children
+        return hidden
 
-    def _attribute(self, node: ast.Attribute) -> None:
-        stored = type(node.ctx) is not ast.Load
+    def _store(self, node: ast.Attribute) -> None:
         if type(node.value) is ast.Name:
-            (self.binds if stored else self.reads).add(f".{node.attr}")
-        if stored:
-            self.changes.update(_roots(node.value))
-            self.guards |= node.attr in RESHAPING_ATTRIBUTES
+            self.binds.add(f".{node.attr}")
+        _add_roots(node.value, self.changes)
+        self.guards |= node.attr in RESHAPING_ATTRIBUTES
 
-    def _call(self, node: ast.Call, split_names: Container[str]) -> None:
-        name = getattr(node.func, "attr", None) or getattr(node.func, "id", "")
+    def _call(self, node: ast.Call, arguments: list[ast.expr], split_names: Container[str]) -> None:
+        func = node.func
+        name = func.attr if type(func) is ast.Attribute else getattr(func, "id", "")
         if (name in split_names and not _splits_text(node)) or name == "make_node":
             self.splits = True
-        if isinstance(node.func, ast.Attribute):
-            if name in MUTATORS or name.endswith("_") or name in RESHAPERS:
-                self.changes.update(_roots(node.func.value))
-            self.guards |= name in RESHAPERS or name in ("exit", "__init__")
-        self.guards |= name == "divmod"
-        for argument in (*node.args, *(keyword.value for keyword in node.keywords)):
-            self.hands_on.update(_sources(argument))
-            if name in _WRAPPERS or name == "len" or any(k.arg == "inplace" for k in node.keywords):
-                self.uses.update(_sources(argument))
+        _add_roots(func, self.calls)
+        if type(func) is ast.Attribute and (
+            name in MUTATORS or name[-1] == "_" or name in RESHAPERS
+        ):
+            _add_roots(func.value, self.changes)
+        self.guards |= name in RESHAPERS or name in ("__init__", "divmod", "exit")
+        is_use = (
+            name in _WRAPPERS or name == "len" or any(k.arg == "inplace" for k in node.keywords)
+        )
+        for argument in arguments:
+            if name in ("function", "jit", "pjit") or "aises" in name:
+                _add_sources(argument, self.calls)
+            if name not in PURE_CALLS:
+                _add_sources(argument, self.hands_on)
+            if is_use:
+                _add_sources(argument, self.uses)
 
-    def _other(self, node: ast.AST) -> None:
-        if isinstance(node, ast.List | ast.Tuple | ast.Set | ast.Dict | ast.Yield):
-            for child in _children(node):
-                self.hands_on.update(_sources(child))
-        elif isinstance(node, ast.NamedExpr):
-            self._alias(node.value)
-        elif isinstance(node, ast.comprehension):
-            self.uses.update(_sources(node.iter))
-        elif isinstance(node, ast.ListComp | ast.GeneratorExp | ast.SetComp):
-            self.hands_on.update(_sources(node.elt))
-        elif isinstance(node, ast.ExceptHandler | ast.MatchAs | ast.MatchStar) and node.name:
+    def _other(self, node: Any, children: list[ast.AST]) -> None:
+        kind = type(node)
+        if kind is ast.BinOp:
+            self.guards |= type(node.op) is ast.Mod and type(node.left) is not ast.Constant
+        elif kind is ast.Subscript:
+            _add_roots(node, self.uses if type(node.ctx) is ast.Load else self.changes)
+        elif kind in _DISPLAYS:
+            for child in children:
+                _add_sources(child, self.hands_on)
+        elif kind is ast.NamedExpr:
+            _add_sources(node.value, self.aliases)
+            # Its value may stand inside an opaque call.
+            self.guards = True
+        elif kind is ast.comprehension:
+            _add_sources(node.iter, self.uses)
+            self.tests |= bool(node.ifs)
+        elif kind is ast.Lambda:
+            self.has_lambda = True
+        elif kind in (ast.BoolOp, ast.IfExp):
+            self.tests = True
+        elif kind in (ast.ExceptHandler, ast.MatchAs, ast.MatchStar) and node.name:
             self.binds.add(node.name)
-        elif isinstance(node, ast.MatchMapping) and node.rest:
+        elif kind is ast.MatchMapping and node.rest:
             self.binds.add(node.rest)
-        elif isinstance(node, ast.arg) and node.annotation:
-            self.reads.update(_quoted_names(node.annotation))
 
 
-def header_nodes(statement: ast.stmt) -> Iterator[ast.AST]:
-    """The statement's children, less the statements in its blocks."""
-    yield from _children(statement)
-    annotation = getattr(statement, "annotation", None) or getattr(statement, "returns", None)
-    if annotation:
-        yield from (ast.Name(name, ast.Load()) for name in _quoted_names(annotation))
+def parameters(node: ast.AST) -> dict[str, list[str]]:
+    """A function's parameters, each with the names that its annotation and default read."""
+    if not isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef):
+        return {}
+    args = node.args
+    positional = [*args.posonlyargs, *args.args]
+    defaults = [*[None] * (len(positional) - len(args.defaults)), *args.defaults, *args.kw_defaults]
+    return {
+        arg.arg: [name for part in (arg.annotation, default) if part for name in _all_names(part)]
+        for arg, default in zip([*positional, *args.kwonlyargs], defaults, strict=True)
+    }
 
 
-def _quoted_names(annotation: ast.AST) -> Iterator[str]:
-    for node in ast.walk(annotation):
-        if isinstance(node, ast.Constant) and isinstance(node.value, str):
-            yield from "".join(c if c.isalnum() or c == "_" else " " for c in node.value).split()
+def _all_names(node: ast.AST) -> list[str]:
+    names, stack = _quoted_names(node), [node]
+    while stack:
+        node = stack.pop()
+        names += [node.id] if isinstance(node, ast.Name) else []
+        stack += _children(node)
+    return names
+
+
+def _quoted_names(annotation: ast.AST) -> list[str]:
+    names, stack = [], [annotation]
+    while stack:
+        node = stack.pop()
+        if type(node) is ast.Constant:
+            names += re.findall(r"\w+", node.value) if isinstance(node.value, str) else []
+        elif type(node) not in (ast.Name, ast.Attribute):
+            stack += _children(node)
+    return names
 
 
 def _children(node: ast.AST) -> list[ast.AST]:
+    """A node's children, less the statements in its blocks."""
     kind = type(node)
     fields = _FIELDS.get(kind)
     if fields is None:
@@ -163,39 +241,45 @@ def _children(node: ast.AST) -> list[ast.AST]:
 
 
 def _splits_text(node: ast.Call) -> bool:
-    if getattr(node.func, "attr", None) != "split" or node.keywords:
+    if getattr(node.func, "attr", None) != "split":
         return False
-    first = node.args[0] if node.args else None
-    return first is None or type(getattr(first, "value", None)) is str
+    receiver = getattr(node.func, "value", None)
+    if isinstance(receiver, ast.Attribute) and (
+        getattr(receiver.value, "id", None),
+        receiver.attr,
+    ) == ("os", "path"):
+        return True
+    return type(getattr(node.args[0], "value", None)) is str if node.args else not node.keywords
 
 
-def _roots(node: ast.AST) -> Iterator[str]:
+def _add_roots(node: Any, names: set[str]) -> None:
     """The name at the start of `a.b[i].c`, and its first attribute."""
-    while isinstance(node, ast.Attribute | ast.Subscript | ast.Starred | ast.Call):
-        if isinstance(node, ast.Attribute) and type(node.value) is ast.Name:
-            yield f".{node.attr}"
-        node = node.func if isinstance(node, ast.Call) else node.value
-    if isinstance(node, ast.Name):
-        yield node.id
+    while (kind := type(node)) in (ast.Attribute, ast.Subscript, ast.Starred, ast.Call):
+        if kind is ast.Attribute and type(node.value) is ast.Name:
+            names.add("." + node.attr)
+        node = node.func if kind is ast.Call else node.value
+    if kind is ast.Name:
+        names.add(node.id)
 
 
-def _sources(node: ast.AST) -> Iterator[str]:
+def _add_sources(node: Any, names: set[str]) -> None:
     """The names whose object, or an element or view of it, an expression may give."""
-    if isinstance(node, ast.Name):
-        yield node.id
-    elif isinstance(node, ast.Attribute):
+    kind = type(node)
+    if kind is ast.Name:
+        names.add(node.id)
+    elif kind is ast.Attribute:
         if type(node.value) is ast.Name:
-            yield f".{node.attr}"
-    elif isinstance(node, ast.Subscript | ast.Starred | ast.NamedExpr):
-        yield from _sources(node.value)
-    elif isinstance(node, ast.Tuple | ast.List | ast.BoolOp | ast.IfExp):
+            names.add("." + node.attr)
+    elif kind in (ast.Subscript, ast.Starred, ast.NamedExpr):
+        _add_sources(node.value, names)
+    elif kind in (ast.ListComp, ast.GeneratorExp):
+        _add_sources(node.generators[0].iter, names)
+    elif kind in (ast.Tuple, ast.List, ast.BoolOp, ast.IfExp):
         for child in _children(node):
-            yield from _sources(child)
-    elif isinstance(node, ast.ListComp | ast.GeneratorExp):
-        yield from _sources(node.generators[0].iter)
-    elif isinstance(node, ast.Call) and getattr(node.func, "id", None) in _WRAPPERS:
+            _add_sources(child, names)
+    elif kind is ast.Call and getattr(node.func, "id", None) in _WRAPPERS:
         for argument in node.args:
-            yield from _sources(argument)
+            _add_sources(argument, names)
 
 
 def split_names_of(imports: list[ast.ImportFrom]) -> frozenset[str]:

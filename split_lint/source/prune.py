@@ -7,21 +7,21 @@ keeps; whatever the evaluator learns from must be on that list.
 from __future__ import annotations
 
 import ast
-import re
-from bisect import bisect_right
-from collections import defaultdict
-from collections.abc import Callable, Iterator
+import builtins
+from collections.abc import Callable
 from functools import partial
-from itertools import accumulate
 from typing import NamedTuple
 
 from split_lint.semantics.names import CALL_METHODS, EVIDENT_IMPORTS, INITIALIZERS, METHOD_NAMES
 from split_lint.source.mentions import Definition, Mentions, split_names_of
-from split_lint.source.outline import Printer, Statement
+from split_lint.source.opacity import Opacity
+from split_lint.source.outline import EVERYWHERE, Statement
+from split_lint.source.printer import Printer
+from split_lint.source.scope_index import ScopeIndex, unpacks_shape
+from split_lint.source.search import Search
 
-_EVERYWHERE = 1 << 60
-_DECLARATION = re.compile(r"al (?:(?<=global )|(?<=nonlocal ))\w+ *(?:[,;#]|$)", re.MULTILINE)
-_IMPORT = re.compile(r"import\b")
+_DECLARATION = r"al (?:(?<=global )|(?<=nonlocal ))"
+_Import = ast.Import | ast.ImportFrom
 
 
 class Pruned(NamedTuple):
@@ -30,297 +30,258 @@ class Pruned(NamedTuple):
     rows: list[int]
 
 
-def prune(tree: ast.Module, lines: list[str]) -> Pruned:
-    pruner = _Pruner(tree, lines)
-    pruner.run()
+def prune(tree: ast.Module, lines: list[str], is_known: Callable[[str], bool]) -> Pruned:
+    """`is_known` tells the names of the functions whose arguments the evaluator reads."""
+    module = Statement(tree, None, 0)
+    _Pruner(module, lines, is_known).run()
     printer = Printer(lines)
-    printer.block(pruner.module.children)
+    printer.block(module.children)
+    module.release()
     return Pruned(printer.lines, printer.rows)
 
 
-class _Index:
-    """One scope's statements, by the names that they mention."""
-
-    def __init__(self, scope: Statement, mentions: Callable[[Statement], Mentions]) -> None:
-        self.touching: dict[str, list[Statement]] = defaultdict(list)
-        self.using: dict[str, list[Statement]] = defaultdict(list)
-        self.guards: list[Statement] = []
-        self.definitions: list[Statement] = []
-        for statement in scope.own_statements():
-            said = mentions(statement)
-            touched = said.binds | said.changes | said.hands_on
-            if isinstance(statement.node, ast.Assign) and _unpacks_shape(statement.node):
-                touched = touched | said.reads
-            for name in touched:
-                self.touching[name].append(statement)
-            for name in said.uses | said.aliases | said.changes:
-                self.using[name].append(statement)
-            if statement.is_scope:
-                self.definitions.append(statement)
-            if said.guards:
-                self.guards.append(statement)
-        # How far each list has been taken.
-        self.taken: dict[str, int] = defaultdict(int)
-
-    def take(self, key: str, statements: list[Statement], horizon: int) -> list[Statement]:
-        start = stop = self.taken[key]
-        while stop < len(statements) and statements[stop].first <= horizon:
-            stop += 1
-        self.taken[key] = stop
-        return statements[start:stop]
-
-
 class _Pruner:
-    def __init__(self, tree: ast.Module, lines: list[str]) -> None:
-        self.module = Statement(tree, None)
-        self._text = "\n".join(lines)
-        self._starts = [0, *accumulate(len(line) + 1 for line in lines)]
-        self._has_declarations = _DECLARATION.search(self._text) is not None
-        self._mentions: dict[Statement, Mentions] = {}
-        self._indexes: dict[Statement, _Index] = {}
+    """Keeps a statement in one of three ways, each of which includes the one before.
+
+    `_keep`: for what it does to names. `_keep_value`: with all that its value depends on.
+    `_keep_event`: with all that it reads, and all that decides whether it is reached.
+    """
+
+    def __init__(
+        self, module: Statement, lines: list[str], is_known: Callable[[str], bool]
+    ) -> None:
+        self._module = module
+        self._search = search = Search(module, lines)
+        self._opacity = Opacity((s.node for s in module.children), search.text, is_known)
+        self._imports = [s for s in search.matching(r"import\b") if isinstance(s.node, _Import)]
+        from_imports = [s.node for s in self._imports if isinstance(s.node, ast.ImportFrom)]
+        self._split_names = split_names_of(from_imports)
+        self._has_star_import = any(node.names[0].name == "*" for node in from_imports)
+        self._indexes: dict[Statement, ScopeIndex] = {}
         self._done: set[tuple[object, ...]] = set()
         self._work: list[Callable[[], None]] = []
-        rows = self._rows(match.start() for match in _IMPORT.finditer(self._text))
-        self._imports = [
-            s for s in self._on(rows) if isinstance(s.node, ast.Import | ast.ImportFrom)
-        ]
-        nodes = [s.node for s in self._imports if isinstance(s.node, ast.ImportFrom)]
-        self._split_names = split_names_of(nodes)
 
     def run(self) -> None:
-        for statement in self._imports:
-            if _is_evidence(statement.node):
-                self._keep(statement)
-        stems = {n for n in self._split_names if "plit" not in n and "chunk" not in n}
+        stems = {name for name in self._split_names if "plit" not in name and "chunk" not in name}
         for stem in ("plit", "chunk", *stems):
-            for statement in self._mentioning(stem, self.module, whole_word=False):
-                node = statement.node
-                if isinstance(node, Definition) and node.name in METHOD_NAMES:
+            # The name, then a bracket: comments may stand between them.
+            for statement in self._search.matching(rf"{stem}\w*+(?:[\s\\)]|#.*+)*+\("):
+                if isinstance(statement.node, Definition) and statement.node.name in METHOD_NAMES:
                     self._keep(statement)
                 if self._said(statement).splits:
                     self._keep_split(statement)
-        if "make_node" in self._text or "onnxscript" in self._text:
-            for word in ("make_node", "make_model", "make_graph"):
-                for statement in self._mentioning(word, self.module, whole_word=False):
-                    self._keep_whole_scope(statement.scope)
+        if "make_node" in self._search.text:
+            for statement in self._search.matching(r"make_(?:node|opsetid|operatorsetid)"):
+                for other in (
+                    statement.scope.own_statements() if self._once("graph", statement.scope) else ()
+                ):
+                    self._keep_event(other)
+        for statement in self._imports if self._work else ():
+            if _is_evidence(statement.node):
+                self._keep(statement)
+        for statement in self._search.matching(_DECLARATION) if self._work else ():
+            if isinstance(statement.node, ast.Global | ast.Nonlocal):
+                self._keep(statement)
         while self._work:
             self._work.pop()()
 
-    def _first_time(self, *key: object) -> bool:
+    def _once(self, *key: object) -> bool:
         if key in self._done:
             return False
         self._done.add(key)
         return True
 
     def _said(self, statement: Statement) -> Mentions:
-        if statement not in self._mentions:
+        if statement.mentions is None:
             assert isinstance(statement.node, ast.stmt)
-            self._mentions[statement] = Mentions(statement.node, self._split_names)
-        return self._mentions[statement]
+            statement.mentions = Mentions(
+                statement.node, self._split_names, self._opacity.is_opaque
+            )
+        return statement.mentions
 
-    def _index(self, scope: Statement) -> _Index:
+    def _index(self, scope: Statement) -> ScopeIndex:
         if scope not in self._indexes:
-            self._indexes[scope] = _Index(scope, self._said)
+            self._indexes[scope] = ScopeIndex(scope, self._said)
         return self._indexes[scope]
 
-    def _rows(self, offsets: Iterator[int]) -> list[int]:
-        return sorted({bisect_right(self._starts, offset) for offset in offsets})
-
-    def _on(self, rows: list[int]) -> list[Statement]:
-        return list({statement: None for row in rows for statement in self.module.at(row)})
-
-    def _mentioning(self, word: str, within: Statement, whole_word: bool = True) -> list[Statement]:
-        """The statements, at any depth, on whose lines the word stands."""
-        return self._on(self._rows(self._find(word, within, whole_word)))
-
-    def _find(self, word: str, within: Statement, whole_word: bool) -> Iterator[int]:
-        text, end = self._text, self._starts[min(within.last, len(self._starts) - 1)]
-        offset = text.find(word, self._starts[within.first - 1], end)
-        while offset >= 0:
-            stop = offset + len(word)
-            around = f"a{text[offset - 1 : offset]}", f"a{text[stop : stop + 1]}"
-            if not whole_word or not any(len(s) > 1 and s.isidentifier() for s in around):
-                yield offset
-            offset = text.find(word, stop, end)
-
-    def _keep(self, statement: Statement) -> None:
-        """Keep a statement for its effect on names; what it reads may be left unknown."""
-        statement.bare = False
-        self._keep_place(statement)
-
-    def _keep_place(self, statement: Statement) -> None:
-        statement.kept = True
-        if statement.parent is not None and statement.parent is not self.module:
-            statement.parent.bare = False
-            self._work.append(partial(self._keep_header, statement.parent))
-
-    def _keep_header(self, statement: Statement) -> None:
-        if not statement.is_scope:
-            self._keep_value(statement)
-        elif self._first_time("header", statement):
-            self._keep(statement)
+    def _keep(self, statement: Statement, bare: bool = False) -> None:
+        statement.bare &= bare
+        outer: Statement | None = statement
+        while outer is not None and not outer.kept:
+            outer.kept = True
+            outer = outer.parent
 
     def _keep_value(self, statement: Statement) -> None:
-        """Keep a statement and everything that its value depends on."""
-        if not self._first_time("value", statement):
+        if not self._once("value", statement):
             return
         self._keep(statement)
-        scope, horizon = statement.scope, statement.horizon
-        self._work.append(partial(self._enter, scope, horizon))
-        for name in self._said(statement).reads:
-            self._work.append(partial(self._need, scope, name, horizon))
-            if statement.is_scope:
-                # Annotations are read when the function runs, and may name a later class.
-                self._work.append(partial(self._need_from_inside, scope, name))
+        self._read(statement, self._said(statement).depends)
         if isinstance(statement.node, ast.ClassDef):
             for field in statement.children:
                 if isinstance(field.node, ast.AnnAssign):
-                    self._work.append(partial(self._keep_value, field))
+                    self._keep_value(field)
+        # A test narrows the names that the statement reads.
+        for header in statement.headers():
+            if "isinstance" in self._said(header).reads and self._once("test", header):
+                self._read(header, self._said(header).reads)
 
-    def _enter(self, scope: Statement, horizon: int) -> None:
-        """Keep what decides whether, and after which checks, a row of the scope is reached."""
-        if scope is not self.module:
+    def _keep_event(self, statement: Statement) -> None:
+        if self._once("event", statement):
+            self._keep_value(statement)
+            self._read(statement, self._said(statement).reads - self._said(statement).depends)
+            self._keep_path(statement)
+
+    def _keep_path(self, statement: Statement) -> None:
+        """Keep what decides whether, and after which checks, a statement is reached."""
+        for header in statement.headers():
+            if isinstance(header.node, ast.If | ast.While):
+                self._work.append(partial(self._keep_event, header))
+        scope = statement.scope
+        _, last = self._index(scope).rows_that_reach(statement, "")
+        self._work.append(partial(self._enter, scope, last))
+        if scope is not self._module and self._once("entered", scope):
             self._keep_value(scope)
-        index = self._index(scope)
-        for guard in index.take("", index.guards, horizon):
+            self._keep_path(scope)
+
+    def _enter(self, scope: Statement, last: int) -> None:
+        for guard in self._index(scope).new_guards(last):
             if isinstance(guard.node, ast.Return | ast.Raise):
-                self._keep_place(guard)
+                self._keep(guard, bare=True)
+                self._keep_path(guard)
             else:
-                self._keep_value(guard)
+                self._keep_event(guard)
 
-    def _need(self, scope: Statement, name: str, horizon: int) -> None:
-        """Keep the statements that decide what a name holds, up to a row of a scope."""
+    def _read(self, reader: Statement, names: set[str]) -> None:
+        scope = reader.scope
         index = self._index(scope)
-        for statement in index.take(name, index.touching.get(name, []), horizon):
-            said = self._said(statement)
-            if name in said.binds or (name in said.reads and _unpacks_shape(statement.node)):
-                self._keep_value(statement)
-            elif name == "self":
-                continue
-            elif name in said.aliases and said.binds:
-                self._keep_value(statement)
-                for alias in said.binds:
-                    self._work.append(partial(self._need, scope, alias, _EVERYWHERE))
-            else:
-                self._keep(statement)
-        if not self._first_time("outside", scope, name):
-            return
-        if name.startswith("."):
-            self._need_attribute(scope, name)
-            return
-        self._keep_inner_changes(scope, name)
-        if scope is not self.module and name not in _parameters(scope.node):
-            self._need_from_inside(scope.scope, name)
+        # Annotations are read when a function runs, and may name a later class.
+        is_deferred = reader.is_scope or isinstance(scope.node, ast.ClassDef)
+        for name in names:
+            first, last = (0, EVERYWHERE) if is_deferred else index.rows_that_reach(reader, name)
+            self._work.append(partial(self._need, scope, name, first, last))
 
-    def _need_from_inside(self, scope: Statement, name: str) -> None:
-        """An inner function may run at any time, so it can see any value that a name has had."""
-        if not name.startswith("."):
-            self._need(scope, name, _EVERYWHERE)
+    def _need(self, scope: Statement, name: str, first: int = 0, last: int = EVERYWHERE) -> None:
+        """Keep the statements between two rows of a scope that decide what a name holds."""
+        index = self._index(scope)
+        for statement in index.new_touching(name, first, last):
+            said = self._said(statement)
+            if name in said.binds or (name in said.reads and unpacks_shape(statement.node)):
+                if not self._is_silent_function(statement, index):
+                    self._keep_value(statement)
+                    statement.needed.add(name)
+            elif name != "self":
+                self._keep(statement)
+                for alias in said.binds if name in said.aliases else ():
+                    self._keep_value(statement)
+                    self._work.append(partial(self._need, scope, alias, statement.first, last))
+        if self._once("inner", scope, name):
+            if name.startswith("."):
+                self._need_attribute(scope, name)
+            else:
+                self._keep_inner_changes(scope, name)
+        if (
+            not first
+            and scope is not self._module
+            and name[0] != "."
+            and self._once("outer", scope, name)
+        ):
+            # An inner function may run at any time, so it can see any value that a name has had.
+            for outer_name in index.parameters.get(name, [name]):
+                self._work.append(partial(self._need, scope.scope, outer_name))
+
+    def _is_silent_function(self, statement: Statement, index: ScopeIndex) -> bool:
+        """A function that hides no other name, and does not say what it returns, is as unknown."""
+        node = statement.node
+        if not isinstance(node, ast.FunctionDef) or node.returns or self._has_star_import:
+            return False
+        is_top = statement.scope is self._module and not hasattr(builtins, node.name)
+        binders = [s for s in index.touching[node.name] if node.name in self._said(s).binds]
+        return is_top and len(binders) == 1
 
     def _keep_inner_changes(self, scope: Statement, name: str) -> None:
         index = self._index(scope)
-        holds_data = name in _parameters(scope.node) or any(
-            name in self._said(s).binds
-            and not isinstance(s.node, Definition | ast.Import | ast.ImportFrom)
+        if not index.definitions or name == "self":
+            return
+        holds_data = name in index.parameters or any(
+            name in self._said(s).binds and not isinstance(s.node, Definition | _Import)
             for s in index.touching.get(name, [])
         )
-        if not index.definitions or name == "self" or not (holds_data or self._has_declarations):
-            return
-        for definition in index.definitions:
-            for statement in self._mentioning(name, definition):
-                if holds_data or _declares(statement.node):
-                    said = self._said(statement)
-                    if name in said.changes or name in said.hands_on or _declares(statement.node):
-                        self._keep(statement)
+        for definition in index.definitions if holds_data else ():
+            for statement in self._search.mentioning(name, definition):
+                said = self._said(statement)
+                if name in said.changes or name in said.hands_on:
+                    self._keep(statement)
 
     def _need_attribute(self, scope: Statement, name: str) -> None:
-        while scope is not self.module:
+        while scope is not self._module:
             if isinstance(scope.node, ast.ClassDef):
                 self._need_member(scope, name)
             scope = scope.scope
 
     def _need_member(self, cls: Statement, name: str) -> None:
         """Keep what a class and its bases do with an attribute of `self`."""
-        if not self._first_time("member", cls, name):
+        if not self._once("member", cls, name):
             return
-        self._need(cls, name[1:], _EVERYWHERE)
-        for statement in self._mentioning(name[1:], cls):
+        for statement in self._index(cls).touching.get(name[1:], []):
+            self._keep_value(statement)
+        for statement in self._search.mentioning(name, cls):
             said = self._said(statement)
             if name in said.binds or name in said.changes or name in said.hands_on:
                 self._keep(statement)
-        for method in self._index(cls).touching.keys() & set(INITIALIZERS):
-            for initializer in self._index(cls).touching[method]:
+        for method in INITIALIZERS:
+            for initializer in self._index(cls).touching.get(method, []):
                 if initializer.is_scope:
-                    self._enter(initializer, _EVERYWHERE)
-                    self._need(initializer, name, _EVERYWHERE)
+                    self._keep_value(initializer)
+                    self._work.append(partial(self._enter, initializer, EVERYWHERE))
+                    self._work.append(partial(self._need, initializer, name))
         assert isinstance(cls.node, ast.ClassDef)
         for base in (base.id for base in cls.node.bases if isinstance(base, ast.Name)):
-            for scope in {cls.scope, self.module}:
+            for scope in {cls.scope, self._module}:
                 for other in self._index(scope).touching.get(base, []):
                     if isinstance(other.node, ast.ClassDef):
                         self._need_member(other, name)
 
     def _keep_split(self, statement: Statement) -> None:
-        self._keep_value(statement)
+        self._keep_event(statement)
         self._follow(statement, "pieces")
+        if self._said(statement).has_lambda:
+            self._follow(statement, "object")
         scope = statement.scope
-        while scope is not self.module and self._first_time("callers", scope):
+        while scope is not self._module and self._once("callers", scope):
             assert isinstance(scope.node, Definition)
             if not scope.node.name.startswith("__") and scope.node.name not in CALL_METHODS:
                 self._keep_callers(scope.node.name)
             scope = scope.scope
-        if any(isinstance(node, ast.Lambda) for node in ast.walk(statement.node)):
-            self._follow(statement, "object")
 
     def _keep_callers(self, name: str) -> None:
-        if self._first_time("called", name):
-            for statement in self._mentioning(name, self.module):
-                said = self._said(statement)
-                if name in said.reads or f".{name}" in said.reads:
-                    self._keep_value(statement)
-                    self._follow(statement, "object")
+        for statement in self._search.mentioning(name, self._module) if self._once(name) else ():
+            said = self._said(statement)
+            if not statement.is_scope and (
+                name in said.reads or f".{name}" in said.reads | said.uses
+            ):
+                self._keep_event(statement)
+                self._follow(statement, "object")
 
     def _follow(self, statement: Statement, what: str) -> None:
         """Keep the later uses of the names that a statement binds to pieces, or to a callable."""
-        scope = statement.scope
         for name in self._said(statement).binds:
-            if self._first_time(what, scope, name):
-                self._work.append(partial(self._follow_name, scope, name, what))
+            if self._once(what, statement.scope, name):
+                self._work.append(partial(self._follow_name, statement.scope, name, what))
 
     def _follow_name(self, scope: Statement, name: str, what: str) -> None:
         if what == "pieces":
             users = self._index(scope).using.get(name, [])
-        elif name.startswith("."):
-            users = []
         else:
-            users = [s for s in self._mentioning(name, scope) if name in self._said(s).reads]
+            mentions = [] if name.startswith(".") else self._search.mentioning(name, scope)
+            users = [
+                user
+                for user in mentions
+                if name in self._said(user).calls | self._said(user).aliases
+            ]
         for user in users:
-            self._keep_value(user)
+            self._keep_event(user)
             if name in self._said(user).aliases:
                 self._follow(user, what)
-
-    def _keep_whole_scope(self, scope: Statement) -> None:
-        if self._first_time("whole", scope):
-            for statement in scope.own_statements():
-                self._keep_value(statement)
-
-
-def _unpacks_shape(node: ast.AST) -> bool:
-    """`n, c, h, w = x.shape` tells the rank of `x`."""
-    if not isinstance(node, ast.Assign) or isinstance(node.targets[0], ast.Name):
-        return False
-    value = node.value.func if isinstance(node.value, ast.Call) else node.value
-    return isinstance(value, ast.Attribute) and value.attr in ("shape", "size")
-
-
-def _declares(node: ast.AST) -> bool:
-    return isinstance(node, ast.Global | ast.Nonlocal)
-
-
-def _parameters(node: ast.AST) -> set[str]:
-    if not isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef):
-        return set()
-    return {a.arg for a in (*node.args.posonlyargs, *node.args.args, *node.args.kwonlyargs)}
 
 
 def _is_evidence(node: ast.AST) -> bool:
