@@ -33,8 +33,8 @@ class CallText:
         self._call, self._document = call, document
         self._source = NEWLINE.sub("\n", call.text)
         module = cst.parse_module(f"({self._source})")
-        node = cst.ensure_type(module.body[0], cst.SimpleStatementLine).body[0]
-        node = cst.ensure_type(cst.ensure_type(node, cst.Expr).value, cst.Call)
+        statement = cst.ensure_type(module.body[0], cst.SimpleStatementLine).body[0]
+        node = cst.ensure_type(cst.ensure_type(statement, cst.Expr).value, cst.Call)
         self._code, self._func = module.code_for_node, node.func
         self._before_bracket = self._code(node.whitespace_after_func)
         self._opening = self._code(node.whitespace_before_args)

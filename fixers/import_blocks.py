@@ -1,4 +1,4 @@
-"""Runs of import statements, found without a parser for the whole file, and edited in ruff's order."""
+"""Runs of import statements, found without parsing the whole file, and edited in ruff's order."""
 
 from __future__ import annotations
 

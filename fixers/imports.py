@@ -135,7 +135,7 @@ class Imports:
         return len(others) <= 1
 
     def edits(self, rewrites: Sequence[Rewrite]) -> list[Edit] | None:
-        """The edits to imports that go with these rewrites. None where an import would be orphaned."""
+        """The edits to imports that go with these rewrites. None where one would be orphaned."""
         added = sorted({i for r in rewrites for i in r.imports} - self._present, key=str)
         still_used = {i.alias for r in rewrites for i in r.imports}
         removed: defaultdict[int, set[str]] = defaultdict(set)

@@ -43,7 +43,8 @@ def rewrite_to_native(call: SplitCall, imports: Imports, *, safe: bool) -> Rewri
             return None
         receiver = text.part_of(array)
         text.remove(receiver)
-        text.callee = f"{as_primary(receiver.value)}.{'split' if call.meaning == 'size' else 'split_with_sizes'}"
+        method = "split" if call.meaning == "size" else "split_with_sizes"
+        text.callee = f"{as_primary(receiver.value)}.{method}"
         keyword, releases = ("split_size" if call.meaning == "size" else None), (call.root_name,)
     elif is_torch_split and call.meaning == "lengths":
         if call.module_text.endswith("functional"):

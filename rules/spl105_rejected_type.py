@@ -48,7 +48,8 @@ def _wrong_kind(call: SplitCall) -> Problem | None:
         else "`split_by_count` or `split_by_size`"
     )
     return Problem(
-        f"{wording.title(call)} takes {takes}, but {wording.argument(call)} is {given}; use {options}",
+        f"{wording.title(call)} takes {takes}, but {wording.argument(call)} is {given}; use "
+        f"{options}",
         "type",
     )
 
@@ -79,6 +80,7 @@ def _odd_array(call: SplitCall) -> Problem | None:
     if odd is None or not (odd in function.rejects_input or (odd is Odd.LIST and needs_shape)):
         return None
     return Problem(
-        f"{wording.title(call)} cannot split {odd.value}; convert it to {catalog.LIBRARY_TITLES[function.library]}'s own array first",
+        f"{wording.title(call)} cannot split {odd.value}; convert it to "
+        f"{catalog.LIBRARY_TITLES[function.library]}'s own array first",
         "type",
     )

@@ -35,7 +35,8 @@ def check(call: SplitCall) -> Problem | None:
     has = f"the array has {wording.counted(rank, 'dimension')}"
     if rank < call.function.least_rank:
         return Problem(
-            f"{name} needs {wording.counted(call.function.least_rank, 'dimension')} or more, but {has}",
+            f"{name} needs {wording.counted(call.function.least_rank, 'dimension')} or more, but "
+            f"{has}",
             "axis",
         )
     if not -rank <= axis < rank:

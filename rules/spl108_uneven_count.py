@@ -34,7 +34,8 @@ def check(call: SplitCall) -> Problem | None:
             else "cannot be equal"
         )
         return Problem(
-            f"{wording.axis_length(call)}, so the {count} outputs of {wording.title(call)} {result}; "
+            f"{wording.axis_length(call)}, so the {count} outputs of {wording.title(call)} "
+            f"{result}; "
             f"give an explicit `split` input, such as {spread}",
             "value",
         )

@@ -31,7 +31,8 @@ def check(call: SplitCall) -> Problem | None:
             names = "outputs are declared" if call.library == "onnx" else "names are unpacked"
             need = f"{use.count} {names}" if use.count != 1 else "only 1 is unpacked"
             return _problem(call, count, exact is None, need, "unpack")
-    for index, _, _, handlers in call.uses.indexings:
+    for indexing in call.uses.indexings:
+        index, handlers = indexing.index, indexing.handlers
         if (
             index is not None
             and not -count <= index < count

@@ -10,7 +10,10 @@ from split_lint.semantics.symbolic import Expr
 @rule(
     "import numpy as np",
     bad="def batches(rows, batch_size):\n    return np.array_split(rows, batch_size)",
-    good="def batches(rows, batch_size):\n    return np.split(rows, range(batch_size, len(rows), batch_size))",
+    good=(
+        "def batches(rows, batch_size):\n"
+        "    return np.split(rows, range(batch_size, len(rows), batch_size))"
+    ),
 )
 def check(call: SplitCall) -> Problem | None:
     """A piece's size is given where the function wants a count of pieces.
@@ -27,7 +30,8 @@ def check(call: SplitCall) -> Problem | None:
         return None
     intent = Intent(SIZE)
     return Problem(
-        f"{wording.reads_as(call)}, but {sign}; `torch.split` would read it as a size: {wording.advice(call, intent)}",
+        f"{wording.reads_as(call)}, but {sign}; `torch.split` would read it as a size: "
+        f"{wording.advice(call, intent)}",
         intent=intent,
     )
 

@@ -29,7 +29,8 @@ def check(call: SplitCall) -> Problem | None:
         return None
     intent = Intent(EXACT if call.length and call.length.divided_by(call.number) else SPREAD)
     return Problem(
-        f"{wording.reads_as(call)}, but {sign}; `np.split` would read it as a count: {wording.advice(call, intent)}",
+        f"{wording.reads_as(call)}, but {sign}; `np.split` would read it as a count: "
+        f"{wording.advice(call, intent)}",
         intent=intent,
     )
 

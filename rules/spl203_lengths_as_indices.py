@@ -12,7 +12,10 @@ from split_lint.semantics.symbolic import concrete, total
 @rule(
     "import numpy as np",
     bad="def regroup(flat, groups):\n    return np.split(flat, [len(group) for group in groups])",
-    good="def regroup(flat, groups):\n    return np.split(flat, np.cumsum([len(group) for group in groups])[:-1])",
+    good=(
+        "def regroup(flat, groups):\n"
+        "    return np.split(flat, np.cumsum([len(group) for group in groups])[:-1])"
+    ),
 )
 def check(call: SplitCall) -> Problem | None:
     """Piece lengths are given where the function wants cut indices.

@@ -30,7 +30,8 @@ def check(call: SplitCall) -> Problem | None:
         return None
     intent = Intent(INDICES)
     return Problem(
-        f"{wording.reads_as(call)}, but {sign}; `np.split` would read them as cut indices: {wording.advice(call, intent)}",
+        f"{wording.reads_as(call)}, but {sign}; `np.split` would read them as cut indices: "
+        f"{wording.advice(call, intent)}",
         "value",
         intent,
     )

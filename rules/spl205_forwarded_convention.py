@@ -18,8 +18,14 @@ _CONVENTIONS = {
 
 @rule(
     "import torch",
-    bad="def split(x, indices_or_sections, axis=0):\n    return torch.split(x, indices_or_sections, dim=axis)",
-    good="def split(x, indices_or_sections, axis=0):\n    return torch.tensor_split(x, indices_or_sections, dim=axis)",
+    bad=(
+        "def split(x, indices_or_sections, axis=0):\n"
+        "    return torch.split(x, indices_or_sections, dim=axis)"
+    ),
+    good=(
+        "def split(x, indices_or_sections, axis=0):\n"
+        "    return torch.tensor_split(x, indices_or_sections, dim=axis)"
+    ),
 )
 def check(call: SplitCall) -> Problem | None:
     """A wrapper takes one library's argument and hands it, unchanged, to another library.
@@ -42,6 +48,7 @@ def check(call: SplitCall) -> Problem | None:
     if not differences:
         return None
     return Problem(
-        f"`{name}` is `{source.title}`'s argument, but {wording.title(call)} reads {', and '.join(differences)}; "
+        f"`{name}` is `{source.title}`'s argument, but {wording.title(call)} reads "
+        f"{', and '.join(differences)}; "
         "convert it, or use the explicit API"
     )

@@ -22,7 +22,10 @@ def check(call: SplitCall) -> Problem | None:
     if call.reading is None or call.reading.plain != ALLOW_FEWER or count is None:
         return None
     intent = Intent(SPREAD)
-    advice = f"`tensor_split` always gives {count if count.is_readable else 'that many'}: {wording.advice(call, intent)}"
+    advice = (
+        f"`tensor_split` always gives {count if count.is_readable else 'that many'}: "
+        f"{wording.advice(call, intent)}"
+    )
     if call.pieces:
         if call.pieces.count == count.value or call.uses.unpackings or call.uses.count_is_tested:
             return None
@@ -37,7 +40,8 @@ def check(call: SplitCall) -> Problem | None:
     if is_safe or reliance is None or signs.remainder_is_checked(call, count):
         return None
     return Problem(
-        f"{wording.title(call)} may give fewer pieces than {wording.argument(call)} (6 items in 4 chunks are 3 pieces), "
+        f"{wording.title(call)} may give fewer pieces than {wording.argument(call)} (6 items in 4 "
+        "chunks are 3 pieces), "
         f"but {reliance}; {advice}",
         "index",
         intent,

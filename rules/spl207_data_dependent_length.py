@@ -26,8 +26,10 @@ def check(call: SplitCall) -> Problem | None:
         return None
     intent = Intent(SPREAD)
     return Problem(
-        f"the length of axis {call.axis} comes from {symbol.varies_with} and depends on the data, but "
-        f"{wording.title(call)} raises unless {wording.argument(call)} divides it; {wording.advice(call, intent)}",
+        f"the length of axis {call.axis} comes from {symbol.varies_with} and depends on the data, "
+        "but "
+        f"{wording.title(call)} raises unless {wording.argument(call)} divides it; "
+        f"{wording.advice(call, intent)}",
         "value",
         intent,
     )

@@ -34,7 +34,8 @@ def check(call: SplitCall) -> Problem | None:
         return None
     size = str(divisor) if divisor.is_readable else "the divisor"
     return Problem(
-        f"{wording.reads_as(call)}, and that rounds down to 0 for fewer than {size} items, which raises; "
+        f"{wording.reads_as(call)}, and that rounds down to 0 for fewer than {size} items, which "
+        "raises; "
         f"use `max(1, ...)`, or {wording.advice(call, Intent(SIZE, size))}",
         "zero",
     )

@@ -44,7 +44,8 @@ def _as_size(call: SplitCall) -> Problem | None:
         return None
     intent = Intent(SPREAD, str(count)) if count.value or str(count) in call.parameters else None
     return Problem(
-        f"{wording.reads_as(call)}, which is rounded down: {sign}; {wording.advice(call, intent or Intent(SPREAD, str(count)))}",
+        f"{wording.reads_as(call)}, which is rounded down: {sign}; "
+        f"{wording.advice(call, intent or Intent(SPREAD, str(count)))}",
         intent=intent,
     )
 
@@ -63,7 +64,8 @@ def _as_lengths(call: SplitCall) -> Problem | None:
         return None
     intent = Intent(SPREAD, str(len(lengths)))
     return Problem(
-        f"{len(lengths)} lengths of `{share}` fall short of the axis unless {len(lengths)} divides {call.length}; "
+        f"{len(lengths)} lengths of `{share}` fall short of the axis unless {len(lengths)} "
+        f"divides {call.length}; "
         f"give the last one the remainder, or {wording.advice(call, intent)}",
         "value",
         intent,

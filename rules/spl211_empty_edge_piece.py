@@ -42,6 +42,7 @@ def check(call: SplitCall) -> Problem | None:
     if last and last != call.length and not (is_measured and call.length and call.length.symbol):
         return None
     return Problem(
-        f"{wording.reads_as(call)}, and the last total of {items.origin} is the end of the axis, so the last piece is empty; "
+        f"{wording.reads_as(call)}, and the last total of {items.origin} is the end of the axis, "
+        "so the last piece is empty; "
         f"add `[:-1]`, or {wording.advice(call, Intent(LENGTHS, 'lengths'))}"
     )

@@ -39,6 +39,7 @@ def check(call: SplitCall) -> Problem | None:
         return None
     widths = f"[{', '.join(map(str, parts))}]"
     return Problem(
-        f"{wording.title(call)} makes {count} equal pieces, but the layer's output is fused from the "
+        f"{wording.title(call)} makes {count} equal pieces, but the layer's output is fused from "
+        "the "
         f"widths {widths}; split by those lengths, with `split_by_lengths`"
     )

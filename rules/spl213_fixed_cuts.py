@@ -7,7 +7,10 @@ from split_lint.rules.base import Problem, rule
 
 @rule(
     "import numpy as np",
-    bad="def regroup(flat, counts):\n    sizes = counts.tolist()\n    return np.split(flat, [sizes[0], sum(sizes[:2])])",
+    bad=(
+        "def regroup(flat, counts):\n    sizes = counts.tolist()\n"
+        "    return np.split(flat, [sizes[0], sum(sizes[:2])])"
+    ),
     good="def regroup(flat, counts):\n    return np.split(flat, np.cumsum(counts)[:-1])",
 )
 def check(call: SplitCall) -> Problem | None:
@@ -27,5 +30,6 @@ def check(call: SplitCall) -> Problem | None:
         return None
     return Problem(
         f"{wording.title(call)} always makes {len(cuts) + 1} pieces here, but the cuts come from "
-        f"`{source}`, which may have any length; use all of it, with `split_by_lengths` or `split_at`"
+        f"`{source}`, which may have any length; use all of it, with `split_by_lengths` or "
+        "`split_at`"
     )

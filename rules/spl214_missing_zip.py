@@ -7,8 +7,14 @@ from split_lint.semantics.symbolic import Expr
 
 @rule(
     "import torch",
-    bad="def pair(x: torch.Tensor, t: torch.Tensor):\n    return [a + b for a, b in (x.split(1), t.split(1))]",
-    good="def pair(x: torch.Tensor, t: torch.Tensor):\n    return [a + b for a, b in zip(x.split(1), t.split(1))]",
+    bad=(
+        "def pair(x: torch.Tensor, t: torch.Tensor):\n"
+        "    return [a + b for a, b in (x.split(1), t.split(1))]"
+    ),
+    good=(
+        "def pair(x: torch.Tensor, t: torch.Tensor):\n"
+        "    return [a + b for a, b in zip(x.split(1), t.split(1))]"
+    ),
 )
 def check(call: SplitCall) -> Problem | None:
     """A loop runs over whole split results, where it was meant to pair their pieces.

@@ -9,8 +9,14 @@ from split_lint.semantics.partition import ALLOW_FEWER, LENGTHS, SIZE
 
 @rule(
     "import torch",
-    bad="def spread(x: torch.Tensor):\n    mean, log_std = x.chunk(2, dim=-1)\n    return log_std.clamp_(-10, 2)",
-    good="def spread(x: torch.Tensor):\n    mean, log_std = x.chunk(2, dim=-1)\n    return log_std.clamp(-10, 2)",
+    bad=(
+        "def spread(x: torch.Tensor):\n    mean, log_std = x.chunk(2, dim=-1)\n"
+        "    return log_std.clamp_(-10, 2)"
+    ),
+    good=(
+        "def spread(x: torch.Tensor):\n    mean, log_std = x.chunk(2, dim=-1)\n"
+        "    return log_std.clamp(-10, 2)"
+    ),
 )
 def check(call: SplitCall) -> Problem | None:
     """A piece of `chunk` or `split` is edited in place, which autograd refuses.
@@ -33,7 +39,8 @@ def check(call: SplitCall) -> Problem | None:
     ):
         return None
     return Problem(
-        f"a piece of {wording.title(call)} is edited in place by {edit}, which raises when the input "
+        f"a piece of {wording.title(call)} is edited in place by {edit}, which raises when the "
+        "input "
         "needs gradients; use the out-of-place form, or clone the piece first",
         "value",
         reaches=call.uses.edit_text,

@@ -9,7 +9,10 @@ from split_lint.rules.base import Problem, rule
 @rule(
     "import numpy as np\nimport pandas as pd",
     bad="def blocks(frame: pd.DataFrame):\n    return np.array_split(frame, 4)",
-    good="def blocks(frame: pd.DataFrame):\n    return [frame.iloc[rows] for rows in np.array_split(np.arange(len(frame)), 4)]",
+    good=(
+        "def blocks(frame: pd.DataFrame):\n"
+        "    return [frame.iloc[rows] for rows in np.array_split(np.arange(len(frame)), 4)]"
+    ),
 )
 def check(call: SplitCall) -> Problem | None:
     """NumPy splits a pandas object, and from pandas 3 returns bare arrays.
@@ -21,6 +24,7 @@ def check(call: SplitCall) -> Problem | None:
     if not isinstance(source, Pandas) or call.function.library not in ("numpy", "api"):
         return None
     return Problem(
-        f"{wording.title(call)} of a {source.name} gives bare arrays from pandas 3, without index or names; "
+        f"{wording.title(call)} of a {source.name} gives bare arrays from pandas 3, without index "
+        "or names; "
         "split the row positions and use `.iloc`, or call `.to_numpy()` first"
     )

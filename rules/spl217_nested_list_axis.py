@@ -24,7 +24,7 @@ def check(call: SplitCall) -> Problem | None:
     is_nested = call.axis > 0 or (shape.rank or 0) + call.axis > 0
     if not is_nested or call.length == shape.dim(0):
         return None
-    intent = call.reading and Intent(call.reading.plain)
+    intent = Intent(call.reading.plain) if call.reading else None
     return Problem(
         f"{wording.title(call)} measures a list by its outer length, not along axis {call.axis}, "
         "so the pieces are silently wrong; wrap it in `np.asarray(...)`",

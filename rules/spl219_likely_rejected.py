@@ -11,7 +11,9 @@ from split_lint.semantics.partition import INDICES, LENGTHS
 @rule(
     "import torch",
     bad="def by_owner(rows, owners):\n    return torch.split(rows, torch.bincount(owners))",
-    good="def by_owner(rows, owners):\n    return torch.split(rows, torch.bincount(owners).tolist())",
+    good=(
+        "def by_owner(rows, owners):\n    return torch.split(rows, torch.bincount(owners).tolist())"
+    ),
 )
 def check(call: SplitCall) -> Problem | None:
     """The argument is rejected in all but a special case.
@@ -29,7 +31,8 @@ def check(call: SplitCall) -> Problem | None:
         )
     if _is_tensor_of_lengths(call) and Odd.OWN in function.rejects:
         return Problem(
-            f"{wording.argument(call)} is a tensor, which {wording.title(call)} rejects unless it holds one number; add `.tolist()`",
+            f"{wording.argument(call)} is a tensor, which {wording.title(call)} rejects unless it "
+            "holds one number; add `.tolist()`",
             "type",
             Intent(LENGTHS) if function.on_list else None,
         )
@@ -38,7 +41,8 @@ def check(call: SplitCall) -> Problem | None:
         return None
     intent = Intent(INDICES)
     return Problem(
-        f"{wording.reads_as(call)}, and every backend but NumPy refuses them because {fault}; {wording.advice(call, intent)}",
+        f"{wording.reads_as(call)}, and every backend but NumPy refuses them because {fault}; "
+        f"{wording.advice(call, intent)}",
         "value",
         intent,
     )

@@ -21,7 +21,8 @@ def check(call: SplitCall) -> Problem | None:
     if call.kind is not None or on_int is None or on_list is None:
         return None
     return Problem(
-        f"{wording.title(call)} reads {wording.argument(call)} as {wording.MEANINGS[on_int.meaning]} if it is an int and as "
+        f"{wording.title(call)} reads {wording.argument(call)} as "
+        f"{wording.MEANINGS[on_int.meaning]} if it is an int and as "
         f"{wording.MEANINGS[on_list.meaning]} if it is a list, and other libraries differ; "
         f"write {wording.explicit(call, on_int)} or {wording.explicit(call, on_list)}",
         intent=_guess(call, on_int, on_list),

@@ -5,8 +5,14 @@ from split_lint.rules import wording
 from split_lint.rules.base import Problem, rule
 
 _POLICIES = {
-    "allow_fewer": "shortens the last piece and may give fewer pieces than {}, where `np.array_split` spreads the remainder",
-    "spread": "spreads a remainder over the first of {} pieces, where `torch.chunk` shortens the last and may give fewer",
+    "allow_fewer": (
+        "shortens the last piece and may give fewer pieces than {}, where `np.array_split` "
+        "spreads the remainder"
+    ),
+    "spread": (
+        "spreads a remainder over the first of {} pieces, where `torch.chunk` shortens the last "
+        "and may give fewer"
+    ),
     "error": "raises unless {} divides the axis, where `torch.chunk` shortens the last piece",
 }
 

@@ -35,7 +35,7 @@ _REST = -1
 
 
 @overload
-def split_by_count(  # type: ignore[overload-overlap]
+def split_by_count(
     x: _Tensor, count: Any, *, axis: int = 0, uneven: _Uneven = "error", xp: None = None
 ) -> tuple[_Tensor, ...]: ...
 @overload
@@ -63,7 +63,7 @@ def split_by_count(
 
 
 @overload
-def split_by_size(  # type: ignore[overload-overlap]
+def split_by_size(
     x: _Tensor, size: Any, *, axis: int = 0, xp: None = None
 ) -> tuple[_Tensor, ...]: ...
 @overload
@@ -79,7 +79,7 @@ def split_by_size(x: Any, size: Any, *, axis: int = 0, xp: Any = None) -> Any:
 
 
 @overload
-def split_by_lengths(  # type: ignore[overload-overlap]
+def split_by_lengths(
     x: _Tensor, lengths: Any, *, axis: int = 0, xp: None = None
 ) -> tuple[_Tensor, ...]: ...
 @overload
@@ -96,7 +96,7 @@ def split_by_lengths(x: Any, lengths: Any, *, axis: int = 0, xp: Any = None) -> 
 
 
 @overload
-def split_at(  # type: ignore[overload-overlap]
+def split_at(
     x: _Tensor, indices: Any, *, axis: int = 0, xp: None = None
 ) -> tuple[_Tensor, ...]: ...
 @overload
@@ -336,9 +336,9 @@ class _Keras(_Backend):
 
     def at(self, x: Any, indices: Any, axis: int) -> Any:
         # In a traced graph, disorderly indices would fail only once it runs.
-        if isinstance(indices, (list, tuple)) and all(type(index) is int for index in indices):
-            if not indices or indices[0] < 0 or sorted(indices) != list(indices):
-                return self.cut(self.convert(x), indices, axis)
+        is_plain = isinstance(indices, (list, tuple)) and all(type(i) is int for i in indices)
+        if is_plain and (not indices or indices[0] < 0 or sorted(indices) != list(indices)):
+            return self.cut(self.convert(x), indices, axis)
         return _Backend.at(self, x, indices, axis)
 
 
@@ -400,7 +400,7 @@ class _Torch:
             size = (length + count - 1) // count
             return torch.tensor_split(x, [size * i for i in range(1, count)], axis)
         if isinstance(length, torch.fx.Proxy):
-            torch._assert(length % count == 0, "the count does not divide the axis")
+            torch._assert(length % count == 0, "the count is uneven")  # type: ignore[no-untyped-call]
         elif length % count != 0:
             raise _uneven_error(length, count, axis)
         return torch.tensor_split(x, count, axis)

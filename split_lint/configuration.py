@@ -151,7 +151,7 @@ def _ignores(table: Table, base: str) -> list[tuple[Glob, tuple[str, ...]]]:
 
 def _flat(table: Table, prefix: str = "") -> Table:
     """TOML reads an unquoted `mylib.ops = ...` as nested tables."""
-    flat = {}
+    flat: Table = {}
     for key, value in table.items():
         flat |= (
             _flat(value, f"{prefix}{key}.") if isinstance(value, dict) else {prefix + key: value}
@@ -176,7 +176,8 @@ def _validate(table: object) -> None:
                 _validate_list(f"{key}.{pattern}", selectors, holds_codes=True)
         elif key == "fix-style" and value not in FIX_STYLES:
             raise UsageError(
-                f"`fix-style` must be `api` or `native`, not `{value}`{suggestion(str(value), FIX_STYLES)}"
+                "`fix-style` must be `api` or `native`, not "
+                f"`{value}`{suggestion(str(value), FIX_STYLES)}"
             )
         elif key == "api-module" and not (isinstance(value, str) and is_module_name(value)):
             raise UsageError(f"`api-module` must be a module's dotted name, not `{value}`")

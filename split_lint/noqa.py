@@ -44,7 +44,7 @@ def _last_row(document: Document, end: int) -> int:
 
 
 def comment_edits(document: Document, findings: Iterable[tuple[str, int, int]]) -> list[Edit]:
-    """Edits that suppress each (code, start, end), on the first of its lines that takes a comment."""
+    """Edits that suppress each (code, start, end), on its first line that takes a comment."""
     in_string: set[int] = set()
     comments: dict[int, int] = {}
     for match in STRING_OR_COMMENT.finditer(document.code):

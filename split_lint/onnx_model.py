@@ -24,7 +24,8 @@ try:
     from google.protobuf.message import DecodeError
 except ImportError:
     raise UnreadableFile(
-        "Checking an ONNX model needs the `onnx` extra: install split-lint with `[onnx]`, or run `pip install onnx`"
+        "Checking an ONNX model needs the `onnx` extra: install split-lint with `[onnx]`, or run "
+        "`pip install onnx`"
     ) from None
 
 _MOST_CONSTANT_ITEMS = 100_000
@@ -58,7 +59,7 @@ class Model:
         return bytes(self._model.SerializeToString())
 
     def fix(self, unsafe: bool, known: Known) -> int:
-        """Give uneven nodes an explicit `split` input. A fixed node may reveal the next one's length."""
+        """Give uneven nodes a `split` input. A fixed node may reveal the next one's length."""
         changes = 0
         while True:
             diagnoses = self._diagnoses()
@@ -78,7 +79,8 @@ class Model:
                 continue
             rule, problem = verdict
             sizes = _explicit_sizes(site.call)
-            fix = sizes and Fix(f"Give the `split` input {sizes}", site.call.pieces is not None, ())
+            is_legal = site.call.pieces is not None
+            fix = Fix(f"Give the `split` input {sizes}", is_legal, ()) if sizes else None
             message, where = f"{site.call.text}: {problem.message}", Location(1, 1)
             found.append(
                 (
@@ -122,10 +124,7 @@ class Model:
 
     def _sites(self) -> list[_Site]:
         model = self._model
-        try:
-            inferred = onnx.shape_inference.infer_shapes(model, data_prop=True)
-        except (onnx.shape_inference.InferenceError, onnx.checker.ValidationError, ValueError):
-            inferred = model
+        inferred = _with_shapes(model)
         shapes: dict[str, Shape] = {}
         constants: dict[str, Value] = {}
         callers: dict[tuple[str, str], list[tuple[list[Shape], list[Value | None]]]] = {}
@@ -136,6 +135,14 @@ class Model:
         for function in reversed(model.functions):
             sites += _walk_function(model, function, callers)
         return sites
+
+
+def _with_shapes(model: Any) -> Any:
+    try:
+        return onnx.shape_inference.infer_shapes(model, data_prop=True)
+    except (onnx.shape_inference.InferenceError, onnx.checker.ValidationError, ValueError):
+        # A faulty node is what is being looked for; the declared shapes still serve.
+        return model
 
 
 def _walk_function(model: Any, function: Any, callers: Any) -> Iterator[_Site]:
@@ -154,12 +161,7 @@ def _walk_function(model: Any, function: Any, callers: Any) -> Iterator[_Site]:
             )
         if len(uses) == 1 and index < len(uses[0][1]) and uses[0][1][index]:
             constants[name] = uses[0][1][index]
-    try:
-        graph = onnx.shape_inference.infer_shapes(
-            onnx.helper.make_model(graph, opset_imports=function.opset_import)
-        ).graph
-    except (onnx.shape_inference.InferenceError, onnx.checker.ValidationError, ValueError):
-        pass
+    graph = _with_shapes(onnx.helper.make_model(graph, opset_imports=function.opset_import)).graph
     yield from _walk(
         function,
         graph,

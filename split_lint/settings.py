@@ -63,7 +63,8 @@ def matches(globs: tuple[Glob, ...], path: str) -> bool:
 
 @cache
 def _compile(globs: tuple[Glob, ...]) -> tuple[re.Pattern[str], re.Pattern[str]]:
-    names, paths = [], []
+    names: list[str] = []
+    paths: list[str] = []
     for pattern, base in globs:
         names.append(fnmatch.translate(pattern.rstrip("/")))
         if pattern not in DEFAULT_EXCLUDE:

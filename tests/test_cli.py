@@ -74,7 +74,10 @@ def test_list(tmp_path):
     write(
         tmp_path,
         {
-            "a.py": "import torch\n\n\ndef f(d: int, y):\n    return torch.ones(2, 3 * d).chunk(3, -1), y.split([1, 2], 1)\n"
+            "a.py": (
+                "import torch\n\n\ndef f(d: int, y):\n"
+                "    return torch.ones(2, 3 * d).chunk(3, -1), y.split([1, 2], 1)\n"
+            )
         },
     )
     items = json.loads(cli("list", "--output-format", "json", cwd=tmp_path).stdout)
@@ -229,7 +232,8 @@ def test_discovery(tmp_path):
 
 def test_add_noqa(tmp_path):
     source = (
-        "import numpy as np\n\nnp.split(x, 2)\nnp.split(x, 2)  # noqa: E501\nnp.split(x, 2)  # why\n"
+        "import numpy as np\n\nnp.split(x, 2)\nnp.split(x, 2)  # noqa: E501\n"
+        "np.split(x, 2)  # why\n"
         'np.split(f("""a\nb"""), [1])\nnp.split(x, \\\n    2); np.split(x, [1])\n'
     )
     write(tmp_path, {"a.py": source})

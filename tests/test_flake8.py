@@ -49,7 +49,10 @@ def test_noqa_counts_on_any_line_of_the_call(tmp_path):
 
 
 def test_the_plugin_reads_pyproject(tmp_path):
-    settings = '[tool.split-lint]\nignore = ["SPL3"]\nexclude = ["old"]\naliases = {mine = "numpy"}\nper-file-ignores = {"b.py" = ["SPL1"]}\n'
+    settings = (
+        '[tool.split-lint]\nignore = ["SPL3"]\nexclude = ["old"]\naliases = {mine = "numpy"}\n'
+        'per-file-ignores = {"b.py" = ["SPL1"]}\n'
+    )
     wrapped = "import mine\nmine.split(mine.arange(9), 2)\nmine.split(x, 2)\n"
     write(tmp_path, {"pyproject.toml": settings, "a.py": wrapped, "b.py": PLAIN, "old/c.py": PLAIN})
     assert [row[:4] for row in from_flake8(tmp_path)] == [("a.py", "2", "1", "SPL108")]

@@ -82,7 +82,10 @@ LIBRARIES = {
 def test_compare_sees_through_a_renamed_library(old, new):
     def source(name, amount):
         line, keyword, *_ = LIBRARIES[name]
-        return f"{line}\ndef f(x, n: int, sizes: list, any):\n    return {name}.split(x, {amount}, {keyword}=1)\n"
+        return (
+            f"{line}\ndef f(x, n: int, sizes: list, any):\n"
+            f"    return {name}.split(x, {amount}, {keyword}=1)\n"
+        )
 
     int_changes, list_changes = (LIBRARIES[old][i] != LIBRARIES[new][i] for i in (2, 3))
     amounts = dict.fromkeys(["2", "n", "x.shape[1] // 2"], int_changes)
@@ -115,7 +118,10 @@ def test_compare_pairs(old, new, changes):
 
 
 def test_compare_files_folders_and_revisions(tmp_path):
-    old = "import torch\n\n\ndef f(x, c):\n    return torch.split(x, [c, c])\n\n\ndef g(y):\n    y.chunk(2, dim=1)\n"
+    old = (
+        "import torch\n\n\ndef f(x, c):\n    return torch.split(x, [c, c])\n\n\ndef g(y):\n"
+        "    y.chunk(2, dim=1)\n"
+    )
     new = "import jax.numpy as jnp\n\n\ndef f(x, c):\n    return jnp.split(x, [c, c])\n"
     git(tmp_path, "init")
     for text in (old, new):

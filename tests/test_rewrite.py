@@ -44,7 +44,8 @@ def body(source):
         (
             TORCH,
             "x.chunk(\n    2,  # halves\n    dim=1,  # columns\n)",
-            'split_by_count(\n    x,\n    2,  # halves\n    axis=1,  # columns\n    uneven="allow_fewer",\n)',
+            "split_by_count(\n    x,\n    2,  # halves\n    axis=1,  # columns\n"
+            '    uneven="allow_fewer",\n)',
         ),
         (
             TORCH,
@@ -119,25 +120,54 @@ def test_a_method_is_left_alone_where_two_libraries_have_it():
 
 USE = "\n\ndef f(x):\n    return torch.split(x, 2), torch.ones(1)\n"
 IMPORT_CASES = {
-    "between": f"import os\n\nimport torch\nfrom absl import app\nfrom torch import nn\n\nALL = os, app, nn\n{USE}",
-    "before_relative": f'"""Doc."""\n\nimport torch\n\n# Why.\nfrom . import tools\n\nALL = tools\n{USE}',
+    "between": (
+        "import os\n\nimport torch\nfrom absl import app\nfrom torch import nn\n\n"
+        f"ALL = os, app, nn\n{USE}"
+    ),
+    "before_relative": (
+        f'"""Doc."""\n\nimport torch\n\n# Why.\nfrom . import tools\n\nALL = tools\n{USE}'
+    ),
     "first": "from torch import nn\n\n\ndef f(x):\n    return nn.ReLU()(x).split(2, dim=1)\n",
-    "merged": f"import torch\nfrom split_lint.api import split_at\n\nALL = split_at([1], [1])\n{USE}",
+    "merged": (
+        f"import torch\nfrom split_lint.api import split_at\n\nALL = split_at([1], [1])\n{USE}"
+    ),
     "orphan": "import os\n\nimport torch\n\n\ndef f(x):\n    return torch.split(x, 2), os\n",
-    "only_orphan": '"""Doc."""\n\nimport torch\n\n\ndef f(x):\n    return torch.split(x, 2), torch.chunk(x, 2)\n',
+    "only_orphan": (
+        '"""Doc."""\n\nimport torch\n\n\ndef f(x):\n'
+        "    return torch.split(x, 2), torch.chunk(x, 2)\n"
+    ),
     "orphan_name": "from torch import arange, split\n\nPIECES = split(arange(6), 3)\n",
     "bare_name": "from numpy import split as cut\n\n\ndef f(x):\n    return cut(x, 2)\n",
     "bare_keras": "from keras.ops import split\n\n\ndef f(x):\n    return split(x, 2)\n",
     "local": '"""Doc."""\n\n\ndef f(x):\n    import torch\n\n    return torch.split(x, 2)\n',
-    "local_twice": "def f(x):\n    import torch\n\n    return torch.split(x, 2)\n\n\ndef g():\n    import torch\n\n    return torch.ones(1)\n",
-    "future": "#!/usr/bin/env python\nfrom __future__ import annotations\n\n\ndef f(x):\n    import numpy as np\n\n    return np.split(x, 2)\n",
+    "local_twice": (
+        "def f(x):\n    import torch\n\n    return torch.split(x, 2)\n\n\ndef g():\n"
+        "    import torch\n\n    return torch.ones(1)\n"
+    ),
+    "future": (
+        "#!/usr/bin/env python\nfrom __future__ import annotations\n\n\ndef f(x):\n"
+        "    import numpy as np\n\n    return np.split(x, 2)\n"
+    ),
     "conditional": f"import os\n\nif os.environ:\n    import torch\n{USE}",
-    "fallback": "try:\n    import cupy as xp\nexcept ImportError:\n    import numpy as xp\n\nPIECES = xp.split(xp.ones(4), 2)\n",
+    "fallback": (
+        "try:\n    import cupy as xp\nexcept ImportError:\n    import numpy as xp\n\n"
+        "PIECES = xp.split(xp.ones(4), 2)\n"
+    ),
     "after_path": f'import sys\n\nsys.path.insert(0, "..")\n\nimport torch\n{USE}',
     "taken": f"import torch\n\nsplit_by_size = 3\n{USE}",
-    "parameter": "import torch\n\n\ndef f(x, split_by_size):\n    return torch.split(x, 2), torch.ones(split_by_size)\n",
-    "long": "import torch\n\n\ndef f(hidden_states_of_the_layer):\n    first_half, second_half = torch.chunk(hidden_states_of_the_layer, 2, dim=-1)\n    return first_half, second_half, torch\n",
-    "all_four": "import torch\n\n\ndef f(x):\n    return x.split(2), x.chunk(2), x.split([1]), torch.tensor_split(x, [1]), torch\n",
+    "parameter": (
+        "import torch\n\n\ndef f(x, split_by_size):\n"
+        "    return torch.split(x, 2), torch.ones(split_by_size)\n"
+    ),
+    "long": (
+        "import torch\n\n\ndef f(hidden_states_of_the_layer):\n"
+        "    first_half, second_half = torch.chunk(hidden_states_of_the_layer, 2, dim=-1)\n"
+        "    return first_half, second_half, torch\n"
+    ),
+    "all_four": (
+        "import torch\n\n\ndef f(x):\n"
+        "    return x.split(2), x.chunk(2), x.split([1]), torch.tensor_split(x, [1]), torch\n"
+    ),
 }
 
 
@@ -147,7 +177,8 @@ IMPORT_CASES = {
         "",
         '[tool.split-lint]\napi-module = "package_with_a_long_name._splits"',
         '[tool.split-lint]\nfix-style = "native"',
-        '[tool.ruff]\nline-length = 100\nformat.quote-style = "single"\nlint.isort.force-sort-within-sections = true',
+        '[tool.ruff]\nline-length = 100\nformat.quote-style = "single"\n'
+        "lint.isort.force-sort-within-sections = true",
     ],
     ids=["default", "vendored", "native", "custom-ruff"],
 )
@@ -188,7 +219,10 @@ def test_a_taken_name_gets_an_alias():
 
 
 def test_an_import_that_tests_for_the_library_stays_in_use():
-    source = "try:\n    import torch\nexcept ImportError:\n    pass\n\n\ndef f(x):\n    return torch.split(x, 2)\n"
+    source = (
+        "try:\n    import torch\nexcept ImportError:\n    pass\n\n\ndef f(x):\n"
+        "    return torch.split(x, 2)\n"
+    )
     assert fixed(source) == source
 
 

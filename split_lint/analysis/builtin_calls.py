@@ -27,6 +27,7 @@ from split_lint.analysis.values import (
     another,
     element_of,
     expr_of,
+    int_of,
     integer,
     join_all,
     symbol_of,
@@ -136,7 +137,7 @@ def _extreme(pick: Callable[[list[int]], int], given: Given) -> Value:
     ):
         return Unknown()
     if all(isinstance(value, Int) for value in values):
-        numbers = [n for value in values if isinstance(n := number_of(value), int)]
+        numbers = [number for number in map(int_of, values) if number is not None]
         numpy = all(getattr(value, "is_numpy", False) for value in values)
         return Int(
             Expr.of(pick(numbers)) if len(numbers) == len(values) else Expr.fresh(), is_numpy=numpy

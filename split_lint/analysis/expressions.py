@@ -189,7 +189,7 @@ class Expressions:
 
     def _on_Slice(self, node: cst.Slice) -> Value:
         start, stop, step = (
-            part and self.evaluate(part) for part in (node.lower, node.upper, node.step)
+            self.evaluate(part) if part else None for part in (node.lower, node.upper, node.step)
         )
         return Slice(start, stop, step)
 

@@ -105,7 +105,7 @@ class Functions:
                 value = routine.defaults.get(name)
             if value is None or isinstance(value, Unknown):
                 declared = annotations.value(
-                    parameter.annotation and parameter.annotation.annotation, Symbol(name)
+                    parameter.annotation.annotation if parameter.annotation else None, Symbol(name)
                 )
                 if isinstance(declared, Unknown):
                     hint = (

@@ -137,7 +137,7 @@ def _bounds(index: Slice) -> list[Expr | None]:
 
 def _slice_items(items: Items, index: Slice) -> Items:
     bounds = _bounds(index)
-    start, stop, step = (bound and bound.value for bound in bounds)
+    start, stop, step = (bound.value if bound else None for bound in bounds)
     known = all(bound is None or bound.value is not None for bound in bounds) and step != 0
     kind = "tuple" if items.kind == "size" else items.kind
     if items.items is not None and known:

@@ -44,9 +44,8 @@ def describe_node(call: SplitCall, node: Node) -> None:
         if node.outputs is not None:
             call.uses.unpackings.append(Unpacking(node.outputs, False, call.handlers))
     call.array = Argument(Array("onnx", node.shape), "input")
-    call.argument = amount and Argument(
-        amount, "num_outputs" if isinstance(amount, Int) else "split"
-    )
+    if amount is not None:
+        call.argument = Argument(amount, "num_outputs" if isinstance(amount, Int) else "split")
     call.axis_argument = Argument(node.axis, "axis")
     recording.describe(call, State())
 
@@ -65,9 +64,18 @@ def _form_error(node: Node) -> str | None:
     if opset is None:
         return None
     if node.split_attribute is not None and opset >= 13:
-        return f"takes `split` as an input from opset 13, and this is opset {opset}; make it the second input"
+        return (
+            f"takes `split` as an input from opset 13, and this is opset {opset}; make it the "
+            "second input"
+        )
     if node.split_input is not None and 2 <= opset < 13:
-        return f"takes `split` as an attribute before opset 13, and this is opset {opset}; make it an attribute"
+        return (
+            f"takes `split` as an attribute before opset 13, and this is opset {opset}; make it "
+            "an attribute"
+        )
     if opset >= 18 and node.is_complete and not has_lengths and node.num_outputs is None:
-        return f"needs a `split` input or `num_outputs` from opset 18, and this is opset {opset}; add one"
+        return (
+            f"needs a `split` input or `num_outputs` from opset 18, and this is opset {opset}; "
+            "add one"
+        )
     return None

@@ -234,8 +234,8 @@ class Statements(cst.CSTVisitor):
         self._names.bind(node.name.value, self._expressions.program.define(node, self._expressions))
 
     def visit_ClassDef(self, node: cst.ClassDef) -> None:
-        for part in (*node.decorators, *node.keywords):
-            self._evaluate(part.decorator if isinstance(part, cst.Decorator) else part.value)
+        for part in (*(d.decorator for d in node.decorators), *(k.value for k in node.keywords)):
+            self._evaluate(part)
         outer = self._frame
         frame = Frame(
             node, outer, outer.qualify(node.name.value), quiet=outer.quiet, caller=outer.caller

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
-from typing import NamedTuple
 
 from split_lint.semantics.symbolic import Expr
 
 
-class Unpacking(NamedTuple):
+@dataclass(frozen=True)
+class Unpacking:
     count: int
     starred: bool
     # The exceptions that are handled where it happens.
@@ -18,7 +18,8 @@ class Unpacking(NamedTuple):
         return pieces >= self.count if self.starred else pieces == self.count
 
 
-class Indexing(NamedTuple):
+@dataclass(frozen=True)
+class Indexing:
     index: int | None
     # The index's name, such as `rank`, and the n of the `range(n)` that it loops over.
     name: str

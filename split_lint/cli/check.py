@@ -148,8 +148,10 @@ class _Check:
         status = self._show_diff() if self._mode == "diff" else self._show_findings()
         if self._was_withheld:
             raise UsageError(
-                "these fixes would import `split_lint.api`, which your project may not have, so they were not "
-                f'written. Set `fix-style = "api"` under [tool.split-lint] to depend on split-lint, or {ALTERNATIVES}'
+                "these fixes would import `split_lint.api`, which your project may not have, so "
+                "they were not "
+                'written. Set `fix-style = "api"` under [tool.split-lint] to depend on '
+                f"split-lint, or {ALTERNATIVES}"
             )
         return 0 if arguments.exit_zero else status
 
@@ -206,7 +208,8 @@ class _Check:
         baseline.write(self._arguments.write_baseline, self._findings)
         if not self._arguments.quiet:
             print(
-                f"Wrote {counted(len(self._findings), 'finding')} to {self._arguments.write_baseline}."
+                f"Wrote {counted(len(self._findings), 'finding')} to "
+                f"{self._arguments.write_baseline}."
             )
         return 0
 
@@ -243,7 +246,8 @@ class _Check:
         if not arguments.quiet and any(report.imports_default_api for _, report in self._changed):
             sys.stdout.flush()
             warn(
-                f"the fixed code imports `split_lint.api`, so your project now needs split-lint at run time. To avoid that, {ALTERNATIVES}."
+                "the fixed code imports `split_lint.api`, so your project now needs split-lint "
+                f"at run time. To avoid that, {ALTERNATIVES}."
             )
         return int(bool(self._findings or (self._changed and arguments.exit_non_zero_on_fix)))
 

@@ -77,7 +77,8 @@ def run(arguments: argparse.Namespace) -> int:
         sys.stdout.writelines(f"{line}\n" for line in others)
         sys.stdout.flush()
         print(
-            f"{counted(tally['same'], 'pair')} alike, {tally['changed']} different, {tally['undecided']} undecided; "
+            f"{counted(tally['same'], 'pair')} alike, {tally['changed']} different, "
+            f"{tally['undecided']} undecided; "
             f"{counted(tally['unpaired'], 'call')} without a partner.",
             file=sys.stderr,
         )

@@ -108,7 +108,8 @@ def _explained(call: SplitCall, length: int | None, paint: Palette) -> list[str]
         lines.append(printable(f"  {wording.reads_as(call)}"))
     if amount is None:
         lines.append(
-            "  Its argument is not a constant, so no pieces are drawn; write the call with numbers to see them."
+            "  Its argument is not a constant, so no pieces are drawn; write the call with "
+            "numbers to see them."
         )
     elif outcome:
         lines.append(f"  On an axis of length {length}: {_drawn(outcome, length, paint)}")
@@ -120,7 +121,10 @@ def _explained(call: SplitCall, length: int | None, paint: Palette) -> list[str]
         if any(readings):
             drawn = "" if amount is None else _drawn(row.outcome(length, amount), length, paint)
             lines.append(
-                f"  {row.library:<10}  {row.function:<21}  {' / '.join(map(comparison.described, readings)):<23}  {drawn}".rstrip()
+                (
+                    f"  {row.library:<10}  {row.function:<21}  "
+                    f"{' / '.join(map(comparison.described, readings)):<23}  {drawn}"
+                ).rstrip()
             )
     if call.reading and call.kind_is_proven and (outcome is None or call.pieces):
         lines += ["", paint("bold", "The same pieces in each library")]
@@ -161,7 +165,10 @@ def _spellings(call: SplitCall, length: int) -> list[tuple[str, str]]:
             keyword = (
                 "" if axis_text == "0" else f", {spelling.function.axis_keywords[0]}={axis_text}"
             )
-            spelled = f"{spelling.function.title}({array}, {spelling.amount.replace(ACCUMULATE, 'itertools.accumulate')}{keyword})"
+            spelled = (
+                f"{spelling.function.title}({array}, "
+                f"{spelling.amount.replace(ACCUMULATE, 'itertools.accumulate')}{keyword})"
+            )
         spellings.append((catalog.LIBRARY_TITLES[target], spelled))
     if call.pieces and amount is not None:
         spellings.append(("ONNX", comparison.onnx_spelling(call.pieces, length, axis)))

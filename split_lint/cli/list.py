@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import argparse
 import sys
+from typing import Any
 
 from split_lint import runner
 from split_lint.cli import machine_formats, options, text_formats
@@ -28,7 +29,9 @@ def run(arguments: argparse.Namespace) -> int:
         runner.run(_work, tasks, arguments.jobs, quiet=arguments.quiet),
         key=lambda item: item[0].path,
     )
-    rows = [(task.path, *item) for task, report in reports for item in report.items]
+    rows: list[tuple[Any, ...]] = [
+        (task.path, *item) for task, report in reports for item in report.items
+    ]
     if arguments.output_format == "json":
         print(
             machine_formats.dump(
@@ -42,7 +45,10 @@ def run(arguments: argparse.Namespace) -> int:
                 for key in ("uneven", "axis", "length")
                 if fields[key] is not None
             ]
-            line = f"{fields['library'] or 'any'} {fields['name']}: {', '.join([fields['meaning'], *details])}"
+            line = (
+                f"{fields['library'] or 'any'} {fields['name']}: "
+                f"{', '.join([fields['meaning'], *details])}"
+            )
             quoted = f"\n    {printable(text)}" if arguments.output_format == "full" else ""
             print(f"{text_formats.place(path, start)}: {printable(line)}{quoted}")
     failures = [(task.path, finding) for task, report in reports for finding in report.findings]

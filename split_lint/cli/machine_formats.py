@@ -80,7 +80,8 @@ def as_github(findings: Located) -> str:
         }
         properties = ",".join(f"{key}={value}" for key, value in escaped.items())
         lines.append(
-            f"::{_GITHUB_LEVELS[f.severity]} {properties}::{data(f'{place(path, f.start)}: {f.code} {f.message}')}"
+            f"::{_GITHUB_LEVELS[f.severity]} "
+            f"{properties}::{data(f'{place(path, f.start)}: {f.code} {f.message}')}"
         )
     return "\n".join(lines)
 

@@ -1,4 +1,4 @@
-"""The entry point: builds the parser, runs one command, and turns every ending into an exit code."""
+"""The entry point: runs one command, and turns every ending into an exit code."""
 
 from __future__ import annotations
 

@@ -66,12 +66,14 @@ def run(arguments: argparse.Namespace) -> int:
     if not arguments.quiet:
         done = counted(outcomes["native"] + outcomes["explicit"], "call")
         print(
-            f"{'Translated' if arguments.write else 'Would translate'} {done} ({outcomes['native']} to {arguments.to}, "
+            f"{'Translated' if arguments.write else 'Would translate'} {done} "
+            f"({outcomes['native']} to {arguments.to}, "
             f"{outcomes['explicit']} to the explicit API); {outcomes['left']} left as they are.",
             file=sys.stderr,
         )
         if any(report.imports_default_api for _, report in reports):
             warn(
-                "the new code imports `split_lint.api`; `split-lint vendor` copies it into your package"
+                "the new code imports `split_lint.api`; `split-lint vendor` copies it into your "
+                "package"
             )
     return int(bool(failures))

@@ -48,7 +48,10 @@ def full(findings: Located, paint: Palette, unsafe: bool) -> Iterator[str]:
                     yield f"{bar} {' ' * _width(line[:first])}{paint(finding.severity, carets)}"
             yield bar
         if finding.fix:
-            yield f"{paint('note', 'help')}: {finding.fix.title}{'' if finding.fix.safe else ' (unsafe fix)'}"
+            yield (
+                f"{paint('note', 'help')}: "
+                f"{finding.fix.title}{'' if finding.fix.safe else ' (unsafe fix)'}"
+            )
         yield ""
 
 

@@ -48,7 +48,8 @@ def run(arguments: argparse.Namespace) -> int:
         raise UsageError(f"cannot write {error.filename}: {error.strerror}") from None
     print(
         printable(
-            f'Wrote {arguments.file}, and set api-module = "{module}" in {shown_path(str(pyproject))}.'
+            f'Wrote {arguments.file}, and set api-module = "{module}" in '
+            f"{shown_path(str(pyproject))}."
         )
     )
     return 0

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import ast
-from itertools import groupby
+from itertools import groupby, pairwise
 
 from split_lint.source.parsing import parse_with_ast
 
@@ -84,7 +84,7 @@ def running_totals(lengths: list[str]) -> list[str]:
 def differences(indices: list[str]) -> list[str]:
     """The lengths between indices, without the last."""
     lengths = indices[:1]
-    for before, after in zip(indices, indices[1:], strict=False):
+    for before, after in pairwise(indices):
         rest = after.removeprefix(f"{before} + ")
         if before.isdecimal() and after.isdecimal():
             lengths.append(str(int(after) - int(before)))

@@ -49,6 +49,10 @@ def function_for(target: str, reading: Reading) -> Function | None:
     return None
 
 
+def _list_reading(function: Function | None) -> Reading | None:
+    return function.on_list_portably or function.on_list if function else None
+
+
 class Speller:
     """Each method gives None where the target has no spelling with the same pieces."""
 
@@ -74,11 +78,11 @@ class Speller:
         if function := function_for(target, LENGTHS):
             return Spelling(function, str(pieces.sizes))
         function = function_for(target, INDICES)
-        return function and Spelling(function, str(list(accumulate(pieces.sizes[:-1]))))
+        return Spelling(function, str(list(accumulate(pieces.sizes[:-1])))) if function else None
 
     def _as(self, reading: Reading, amount: str | None = None, note: str = "") -> Spelling | None:
         function = function_for(self._target, reading)
-        return function and Spelling(function, amount or self._accepted_by(function), note)
+        return Spelling(function, amount or self._accepted_by(function), note) if function else None
 
     def _accepted_by(self, function: Function) -> str:
         """The amount as it is, converted where the target rejects its type."""
@@ -166,9 +170,8 @@ class Speller:
             return None
         steps = f"range({size}, {as_primary(self._array)}.shape[{self._axis}], {size})"
         function = function_for(self._target, INDICES)
-        return function and Spelling(
-            function, f"list({steps})" if Odd.RANGE in function.rejects else steps
-        )
+        is_listed = function and Odd.RANGE in function.rejects
+        return self._as(INDICES, f"list({steps})" if is_listed else steps)
 
     def _proven_count(self) -> int | None:
         call, names = self._call, self._call.uses.unpacked
@@ -222,7 +225,7 @@ class Speller:
     def _indices(self) -> Spelling | None:
         call = self._call
         function = function_for(self._target, INDICES)
-        reading = function and (function.on_list_portably or function.on_list)
+        reading = _list_reading(function)
         is_loose = reading is not None and not reading.quirks
         is_empty = call.items is not None and call.items.size.value == 0
         if not is_loose and (index_fault(call, STRICT_INDICES) or is_empty):
@@ -237,10 +240,7 @@ class Speller:
         )
 
     def _strictness(self, function: Function | None) -> str:
-        own, theirs = (
-            self._call.function.on_list,
-            function and (function.on_list_portably or function.on_list),
-        )
+        own, theirs = self._call.function.on_list, _list_reading(function)
         if (
             own is None
             or own.meaning != "indices"
@@ -248,9 +248,7 @@ class Speller:
             or self._call.pieces
         ):
             return ""
-        is_strict = theirs is None or Quirk.SORTED in theirs.quirks
-        return (
-            f"{catalog.LIBRARY_TITLES[self._target]} raises if an index is negative, unsorted or beyond the axis"
-            if is_strict
-            else ""
-        )
+        if theirs is not None and Quirk.SORTED not in theirs.quirks:
+            return ""
+        library = catalog.LIBRARY_TITLES[self._target]
+        return f"{library} raises if an index is negative, unsorted or beyond the axis"

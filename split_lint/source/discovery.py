@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import os
 from collections.abc import Callable, Iterable, Iterator
 from typing import TYPE_CHECKING
@@ -105,13 +106,12 @@ def _read_ignores(folder: str, name: str) -> _Ignores:
         return ()
     from pathspec import GitIgnoreSpec
 
-    valid = []
+    spec = GitIgnoreSpec([])
     for line in lines:
-        try:
-            valid += GitIgnoreSpec.from_lines([line]).patterns
-        except ValueError:
-            continue  # Git, too, passes over a pattern that it cannot read.
-    return ((folder, GitIgnoreSpec(valid)),)
+        # Git, too, passes over a pattern that it cannot read.
+        with contextlib.suppress(ValueError):
+            spec += GitIgnoreSpec.from_lines([line])
+    return ((folder, spec),)
 
 
 def _is_ignored(path: str, ignores: _Ignores) -> bool:

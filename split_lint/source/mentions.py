@@ -109,7 +109,7 @@ class Mentions:
         is_opaque: Callable[[ast.expr], bool],
     ) -> list[Any]:
         """Returns the arguments of opaque calls, unwalked. This is the pruner's hot loop."""
-        hidden = []
+        hidden: list[Any] = []
         while stack:
             node = stack.pop()
             kind = type(node)

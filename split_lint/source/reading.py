@@ -37,7 +37,8 @@ def needs_analysis(path: str, data: bytes) -> bool:
     # UTF-16 text would pass the byte filter unseen.
     if (offset := data.find(b"\0")) >= 0:
         raise UnreadableFile(
-            "The file holds a NUL byte, so it is not source text; if it is UTF-16, save it as UTF-8",
+            "The file holds a NUL byte, so it is not source text; if it is UTF-16, save it as "
+            "UTF-8",
             Location(len(data[: offset + 1].splitlines()), 1),
         )
     return may_split(

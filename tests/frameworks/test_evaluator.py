@@ -1,4 +1,4 @@
-"""Small generated programs, run on the real libraries and compared with what the evaluator claims."""
+"""Small generated programs, run on the real libraries and compared with the evaluator's claims."""
 
 import pytest
 from hypothesis import assume, given, settings
@@ -106,7 +106,10 @@ def programs(draw, library, straight):
         form = "{}" if straight else draw(st.sampled_from(forms))
         return form.format(*(line() for _ in range(form.count("{}"))))
 
-    start = f"x = {MODULES[library]}.ones(({draw(st.integers(3, 9))}, {draw(st.integers(3, 9))}))\nn = {draw(SMALL)}\nsizes = [1, {draw(SMALL)}]"
+    start = (
+        f"x = {MODULES[library]}.ones(({draw(st.integers(3, 9))}, {draw(st.integers(3, 9))}))\n"
+        f"n = {draw(SMALL)}\nsizes = [1, {draw(SMALL)}]"
+    )
     body = "\n".join([start, *(block() for _ in range(draw(st.integers(0, 5))))])
     amount, axis = (
         draw(st.sampled_from(["n", "sizes", "0", "1", "2", "3", "[2, 3]"])),

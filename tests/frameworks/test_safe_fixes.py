@@ -10,7 +10,10 @@ from libraries import NAMES, converter, grid, plain, run
 
 from support import codes, fixed
 
-HEADER = "import numpy as np\nimport tensorflow as tf\nimport torch\n\na = np.arange(9)\nt = torch.arange(9)\n"
+HEADER = (
+    "import numpy as np\nimport tensorflow as tf\nimport torch\n\na = np.arange(9)\n"
+    "t = torch.arange(9)\n"
+)
 
 
 @pytest.mark.parametrize("library", NAMES)
@@ -68,8 +71,10 @@ def test_the_classic_notes(call):
 def test_fixed_code_compiles_with_torchscript(style, tmp_path):
     source = (
         "import torch\n\n\n@torch.jit.script\ndef cut(x: torch.Tensor):\n"
-        "    return (torch.split(x, 4, 1), x.split(4, dim=1), torch.split(x, [2, 4], 1), x.split((2, 4), 1),\n"
-        "        torch.chunk(x, 4, 1), x.chunk(4, 1), x.tensor_split(4, 1), torch.tensor_split(x, [2], 1),\n"
+        "    return (torch.split(x, 4, 1), x.split(4, dim=1), torch.split(x, [2, 4], 1), "
+        "x.split((2, 4), 1),\n"
+        "        torch.chunk(x, 4, 1), x.chunk(4, 1), x.tensor_split(4, 1), "
+        "torch.tensor_split(x, [2], 1),\n"
         "        torch.vsplit(x, 2))\n"
     )
     results = []

@@ -1,0 +1,47 @@
+PYTHON ?= python3
+VENV ?= .venv
+DEMO_VENV ?= .venv-demo
+BIN := $(VENV)/bin
+SITE := $(VENV)/wheel-site
+
+.PHONY: demo test test-quick lint docs benchmark
+
+demo: $(DEMO_VENV)/installed
+	$(DEMO_VENV)/bin/split-lint check --no-cache --exit-zero examples
+	$(DEMO_VENV)/bin/split-lint check --no-cache --diff --unsafe-fixes examples || test $$? -eq 1
+
+test: lint $(VENV)/frameworks
+	$(BIN)/pytest --numprocesses 2 --dist loadfile
+
+test-quick: $(VENV)/tools
+	$(BIN)/pytest --numprocesses 2 --ignore tests/frameworks --ignore tests/installed
+
+# mypy and import-linter do not follow `package-dir`, so they read an installed copy.
+lint: $(VENV)/frameworks
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	rm -rf build $(SITE)
+	$(BIN)/pip install --quiet --no-deps --target $(SITE) .
+	cd $(SITE) && $(abspath $(BIN))/mypy --strict --config-file $(CURDIR)/pyproject.toml split_lint
+	cd $(SITE) && $(abspath $(BIN))/lint-imports --no-cache --config $(CURDIR)/pyproject.toml
+
+docs: $(VENV)/tools
+	$(BIN)/python docs/generate.py
+
+benchmark: $(VENV)/frameworks
+	$(BIN)/python benchmarks/speed.py
+	$(BIN)/python benchmarks/api_overhead.py
+
+$(DEMO_VENV)/installed: pyproject.toml
+	$(PYTHON) -m venv $(DEMO_VENV)
+	$(DEMO_VENV)/bin/pip install --quiet --editable .
+	touch $@
+
+$(VENV)/tools: pyproject.toml
+	$(PYTHON) -m venv $(VENV)
+	$(BIN)/pip install --quiet --editable ".[dev]"
+	touch $@
+
+$(VENV)/frameworks: $(VENV)/tools
+	$(BIN)/pip install --quiet --editable ".[dev,frameworks]"
+	touch $@

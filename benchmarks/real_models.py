@@ -1,0 +1,133 @@
+"""Fix copies of real packages, and show that their models compute bit-identical results.
+
+Needs the `frameworks` extra, and `pip install -r benchmarks/requirements.txt`.
+"""
+
+import argparse
+import json
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+from corpus import BIN, corpus_from_arguments, package
+
+PACKAGES = ("transformers", "kornia", "keras", "mlx_lm")
+SUITES = [
+    ("transformers", ""),
+    ("kornia", ""),
+    ("keras", "jax"),
+    ("keras", "torch"),
+    ("keras", "tensorflow"),
+    ("mlx_lm", ""),
+]
+STYLES = ("api", "native")
+
+
+def fixed_copy(corpus: Path, folder: Path, style: str | None) -> dict[str, list[int]]:
+    """Copy the packages and fix them. Returns the rows of the rewritten calls, by file."""
+    for name in PACKAGES:
+        source = package(corpus, name).parent
+        shutil.copytree(source, folder, dirs_exist_ok=True)
+    if style is None:
+        return {}
+
+    def explicit_calls() -> set[tuple[str, int, int]]:
+        """The calls that get no finding, as (file, first row, last row)."""
+        listed, reported = (
+            _spans(command, folder) for command in (["list"], ["check", "--no-cache"])
+        )
+        return listed - reported
+
+    before = {file for file, _, _ in explicit_calls()}
+    subprocess.run(
+        [
+            BIN / "split-lint",
+            "check",
+            "--quiet",
+            "--exit-zero",
+            "--no-cache",
+            "--fix",
+            "--fix-style",
+            style,
+        ],
+        cwd=folder,
+        stdout=subprocess.DEVNULL,
+        check=True,
+    )
+    rows: dict[str, list[int]] = {}
+    # A file that had explicit calls already would blur the count, so it is left out of it.
+    for file, first, last in explicit_calls():
+        if file not in before:
+            rows.setdefault(file, []).append(first)
+            rows[file] += range(first + 1, last + 1)
+    return rows
+
+
+def _spans(command: list[str], folder: Path) -> set[tuple[str, int, int]]:
+    done = subprocess.run(
+        [BIN / "split-lint", *command, "--output-format", "json"],
+        cwd=folder,
+        capture_output=True,
+        check=False,
+    )
+    return {
+        (i["filename"], i["location"]["row"], i["end_location"]["row"])
+        for i in json.loads(done.stdout)
+    }
+
+
+def run_suite(
+    folder: Path, suite: str, backend: str, rows: dict[str, list[int]]
+) -> dict[str, tuple[str, int]]:
+    """Each model's digest, and how many rewritten lines it ran."""
+    (folder / "rows.json").write_text(json.dumps(rows))
+    environment = os.environ | {"PYTHONPATH": str(folder), "KERAS_BACKEND": backend or "jax"}
+    script = Path(__file__).with_name("model_suites.py")
+    done = subprocess.run(
+        [sys.executable, script, suite, folder / "rows.json"],
+        env=environment,
+        capture_output=True,
+        text=True,
+        check=False,
+    )
+    if done.returncode:
+        sys.exit(f"{suite} failed in {folder.name}:\n{done.stderr[-3000:]}")
+    return dict(json.loads(done.stdout.splitlines()[-1]))
+
+
+def main() -> None:
+    corpus, _ = corpus_from_arguments(argparse.ArgumentParser(description=__doc__))
+    failed = False
+    with tempfile.TemporaryDirectory() as scratch:
+        folders = {
+            style: Path(scratch).resolve() / (style or "original") for style in (None, *STYLES)
+        }
+        rows = {style: fixed_copy(corpus, folder, style) for style, folder in folders.items()}
+        print("| model | api | native |\n|---|---|---|")
+        for suite, backend in SUITES:
+            results = {
+                style: run_suite(folder, suite, backend, rows[style])
+                for style, folder in folders.items()
+            }
+            for model, (digest, _) in results[None].items():
+                same = [results[style][model][0] == digest for style in STYLES]
+                ran = [results[style][model][1] for style in STYLES]
+                cells = [
+                    f"{'identical' if ok else 'DIFFERENT'}, {n} rewritten lines ran"
+                    for ok, n in zip(same, ran, strict=True)
+                ]
+                print(f"| {suite} {model} {backend} | {' | '.join(cells)} |", flush=True)
+                # Only torch and Paddle have native explicit spellings.
+                failed |= (
+                    not all(same)
+                    or not ran[0]
+                    or (suite in ("transformers", "kornia") and not ran[1])
+                )
+    sys.exit(failed)
+
+
+if __name__ == "__main__":
+    main()
