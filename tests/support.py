@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import subprocess
 import sys
 import textwrap
@@ -100,3 +101,9 @@ def differences(old, new):
     task = Task(NOWHERE, SETTINGS)
     sides = [cuts_in(task, clean(source).encode()).items for source in (old, new)]
     return [difference(*pair) for pair in pair_calls(*sides)]
+
+
+def blocks(page, language):
+    """The code blocks of one language in a page of the docs."""
+    text = (ROOT / page).read_text()
+    return re.findall(rf"^```{language}\n(.*?)^```", text, re.MULTILINE | re.DOTALL)

@@ -1,0 +1,105 @@
+"""Write the pages that come from the code: run `make docs`. A test fails when one is stale."""
+
+from html import escape
+from pathlib import Path
+
+from split_lint.porting import comparison
+from split_lint.rules import all_rules
+from split_lint.semantics.partition import Pieces
+
+DOCS = Path(__file__).parent
+NOTICE = "<!-- Written by docs/generate.py. -->\n"
+PICTURED = ("np.split", "np.array_split", "tf.split", "torch.split", "torch.chunk")
+COLOURS = ("#3b74c4", "#e08a2e")
+
+
+def rule_index() -> str:
+    rows = "".join(f"| [{r.code}]({r.code}.md) | {r.name} | {r.summary} |\n" for r in all_rules().values())
+    return f"""{NOTICE}# Rules
+
+| family | severity | claim |
+|---|---|---|
+| `SPL0` | error | The file could not be analysed. |
+| `SPL1` | error | Certain: the call raises, or breaks the code that uses its result, whenever it is reached. |
+| `SPL2` | warning | A likely mix-up or silent loss. The message gives the evidence. |
+| `SPL3` | note | Correct here, but the text does not say which meaning it has. |
+
+A call gets one finding: the first, in this order, that applies. That is decided before `select`,
+`ignore`, `noqa` and the baseline, so no fix makes a bug look deliberate. Code that expects the
+error (`pytest.raises`, `assertRaises`, a matching `except`) is not reported.
+
+A call whose own text names its meaning gets no SPL3: the [explicit API](../api.md),
+`split_with_sizes`, `split_size=` with an int, `chunks=`, `sections=`, `indices=` and `sizes=`.
+
+| code | name | summary |
+|---|---|---|
+{rows}"""
+
+
+def comparison_page() -> str:
+    examples = [(10, 4), (6, 4), (6, [2, 4])]
+
+    def cell(row: comparison.Row, length: int, amount: int | list[int]) -> str:
+        outcome = row.outcome(length, amount)
+        return str(outcome) if isinstance(outcome, Pieces) else "error"
+
+    rows = "".join(
+        f"| {row.library} | `{row.function}` | {comparison.described(row.on_int)} | "
+        f"{comparison.described(row.on_list)} | {' | '.join(cell(row, *e) for e in examples)} |\n"
+        for row in comparison.rows()
+    )
+    heads = " | ".join(f"length {length}, `{amount}`" for length, amount in examples)
+    return f"""{NOTICE}# What `split` means in each library
+
+`split-lint explain` draws the same table for any call. CuPy follows NumPy.
+
+| library | function | an int is | a list is | {heads} |
+|---|---|---|---|---|---|---|
+{rows}
+NumPy, MLX and `torch.tensor_split` use indices as slice bounds. JAX, and Keras on any backend but
+NumPy, need them sorted and within the axis. TensorFlow and Paddle let one length be -1.
+
+The model behind this table is tested against results recorded from the real libraries, in
+`tests/data/semantics.jsonl.gz`. CuPy's rows come from its documentation, and Burn's from its
+source (0.22.0-pre.2); neither was run.
+"""
+
+
+def picture() -> str:
+    examples, parts = [(6, 4), (6, 2), (6, [2, 4])], []
+    for column, (length, amount) in enumerate(examples):
+        left = 150 + 190 * column
+        parts.append(f'<text x="{left}" y="24" font-weight="bold">{length} items, {amount}</text>')
+        for line, row in enumerate(r for r in comparison.rows() if r.function in PICTURED):
+            top, outcome = 40 + 28 * line, row.outcome(length, amount)
+            if column == 0:
+                parts.append(f'<text x="12" y="{top + 14}">{escape(row.function)}</text>')
+            if not isinstance(outcome, Pieces):
+                parts.append(f'<text x="{left}" y="{top + 14}" fill="#b3261e">error</text>')
+                continue
+            x = left
+            for index, size in enumerate(outcome.sizes):
+                width, fill = 22 * size or 2, COLOURS[index % 2]
+                parts.append(f'<rect x="{x}" y="{top}" width="{width}" height="18" fill="{fill}"/>')
+                label = f'x="{x + width // 2}" y="{top + 14}" fill="#fff" text-anchor="middle"'
+                parts += [f"<text {label}>{size}</text>"] if size else []
+                x += width + 6
+    head = '<svg xmlns="http://www.w3.org/2000/svg" width="720" height="186" font-family="monospace" font-size="14">'
+    return "\n".join([head, '<rect width="720" height="186" fill="#fff"/>', *parts, "</svg>\n"])
+
+
+def pages() -> dict[Path, str]:
+    rules = {DOCS / "rules" / f"{code}.md": NOTICE + rule.page for code, rule in all_rules().items()}
+    return rules | {
+        DOCS / "rules" / "README.md": rule_index(),
+        DOCS / "libraries.md": comparison_page(),
+        DOCS / "pieces.svg": picture(),
+    }
+
+
+if __name__ == "__main__":
+    (DOCS / "rules").mkdir(exist_ok=True)
+    for stale in (DOCS / "rules").iterdir():
+        stale.unlink()
+    for path, text in pages().items():
+        path.write_text(text, encoding="utf-8")

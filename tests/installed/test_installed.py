@@ -1,0 +1,76 @@
+"""The package as users get it: from a wheel, from a git URL, and through pre-commit."""
+
+import shutil
+import subprocess
+import sys
+import zipfile
+
+import pytest
+
+from support import ROOT, blocks, git, program, write
+
+NOTE = "import numpy as np\n\nnp.split(np.arange(8), 2)\n"
+
+
+@pytest.fixture(scope="module")
+def repository(tmp_path_factory):
+    """The working tree as a commit of its own."""
+    folder = tmp_path_factory.mktemp("repository")
+    for name in ("split_lint", "rules", "fixers"):
+        shutil.copytree(ROOT / name, folder / name, ignore=shutil.ignore_patterns("__pycache__"))
+    for name in ("pyproject.toml", "README.md", ".pre-commit-hooks.yaml"):
+        shutil.copy(ROOT / name, folder)
+    git(folder, "init")
+    git(folder, "add", ".")
+    git(folder, "commit", "-m", "split-lint")
+    return folder
+
+
+@pytest.mark.parametrize("source", ["wheel", "git"])
+def test_an_install_checks_and_fixes_the_examples(source, repository, tmp_path):
+    requirement = f"git+{repository.as_uri()}"
+    if source == "wheel":
+        assert program("pip", "wheel", "--no-deps", "-w", tmp_path, repository).returncode == 0
+        (requirement,) = tmp_path.glob("*.whl")
+        tops = {name.partition("/")[0] for name in zipfile.ZipFile(requirement).namelist()}
+        assert {top for top in tops if not top.endswith(".dist-info")} == {"split_lint"}
+    subprocess.run([sys.executable, "-m", "venv", "--without-pip", tmp_path / "env"], check=True)
+    done = program("pip", "--python", tmp_path / "env/bin/python", "install", "--no-compile", requirement)
+    assert done.returncode == 0, done.stderr
+    examples = shutil.copytree(ROOT / "examples", tmp_path / "examples")
+
+    def check(*flags):
+        line = [tmp_path / "env/bin/split-lint", "check", *flags]
+        return subprocess.run(line, cwd=examples, capture_output=True, text=True).stdout
+
+    assert "Found 2 errors, 1 warning and 2 notes." in check()
+    assert "Found 2 errors, 1 warning and 0 notes." in check("--fix")
+    assert "No findings remain." in check("--fix", "--unsafe-fixes")
+    write(examples, {"model.onnx": b"any"})
+    assert "needs the `onnx` extra" in check("model.onnx")
+
+
+def test_the_hooks(repository, tmp_path):
+    config = blocks("docs/setup.md", "yaml")[0].replace("URL_OF_THIS_REPOSITORY", str(repository))
+    config = config.replace("COMMIT_OR_TAG", git(repository, "rev-parse", "HEAD"))
+    config += "      - id: split-lint\n      - id: split-lint-fix\n"
+    project = tmp_path / "project"
+    write(project, {".pre-commit-config.yaml": config, "a.py": NOTE})
+    git(project, "init")
+    git(project, "add", ".")
+
+    def hook(name):
+        home = {"PRE_COMMIT_HOME": str(tmp_path / "home")}
+        return program("pre-commit", "run", name, "--all-files", cwd=project, env=home)
+
+    assert hook("split-lint-bugs").returncode == 0
+    assert "SPL301" in hook("split-lint").stdout
+    asked = hook("split-lint-fix")
+    assert (asked.returncode, (project / "a.py").read_text()) == (1, NOTE)
+    assert "api-module" in asked.stdout and "fix-style" in asked.stdout
+
+    write(project, {"pyproject.toml": '[tool.split-lint]\nfix-style = "api"\n'})
+    assert "files were modified" in hook("split-lint-fix").stdout
+    assert hook("split-lint").returncode == 0
+    write(project, {"a.py": NOTE.replace("8", "9")})
+    assert "SPL108" in hook("split-lint-bugs").stdout

@@ -1,0 +1,80 @@
+"""The docs are current, and their snippets do what they say."""
+
+import re
+import runpy
+import shlex
+
+import yaml
+
+from split_lint.rules import base
+from split_lint.source import limits
+from support import ROOT, blocks, calls, cli, program, write
+
+NOTE = "import numpy as np\n\nnp.split(np.arange(8), 2)\n"
+
+
+def run_commands(script, folder):
+    for name, *arguments in map(shlex.split, script.splitlines()):
+        if name == "cp":
+            write(folder, {arguments[1]: (folder / arguments[0]).read_bytes()})
+        else:
+            done = program(name, *arguments, cwd=folder)
+            assert done.returncode == 0, done.stdout + done.stderr
+
+
+def test_generated_pages_are_current():
+    pages = runpy.run_path(ROOT / "docs" / "generate.py")["pages"]()
+    assert [path.name for path, text in pages.items() if path.read_text() != text] == []
+    assert set((ROOT / "docs" / "rules").iterdir()) <= set(pages)
+
+
+def test_links_lead_somewhere():
+    for page in [*ROOT.glob("*.md"), *(ROOT / "docs").rglob("*.md")]:
+        for target in re.findall(r"\]\(([\w./-]+)(?:#[\w-]+)?\)", page.read_text()):
+            assert (page.parent / target).exists(), f"{page.name}: {target}"
+
+
+def test_the_limits_page_has_the_limits():
+    values = [value for name, value in vars(limits).items() if name.startswith("MOST_")]
+    assert [value for value in values if f"| {value:,} |" not in (ROOT / "docs/limits.md").read_text()] == []
+
+
+def test_the_readmes_finding_and_fix_are_real():
+    shown = blocks("README.md", "console")[0]
+    for command, output in re.findall(r"^\$ split-lint (.*)\n((?:[^$].*\n)*)", shown, re.MULTILINE):
+        printed = cli(*shlex.split(command), "--no-cache", cwd=ROOT).stdout
+        assert output and all(line in printed for line in output.splitlines())
+
+
+def test_setup_snippets(tmp_path):
+    page = "docs/setup.md"
+    bugs_only, for_ruff = blocks(page, "toml")
+    write(tmp_path, {"a.py": NOTE, ".flake8": blocks(page, "ini")[0]})
+    run_commands(blocks(page, "sh")[0], tmp_path)
+    assert "SPL301" in program("flake8", cwd=tmp_path).stdout
+    step = yaml.safe_load(blocks(page, "yaml")[1])["jobs"]["split-lint"]["steps"][-1]
+    assert program(*shlex.split(step["run"]), cwd=tmp_path).stdout.startswith("::notice")
+    for settings in (bugs_only, blocks("docs/settings.md", "toml")[0].replace("tests/**", "*")):
+        write(tmp_path, {"pyproject.toml": settings})
+        assert cli("check", cwd=tmp_path).returncode == 0
+
+    for settings, is_kept in (("", False), (for_ruff, True)):
+        write(tmp_path, {"pyproject.toml": settings, "a.py": f"{NOTE[:-1]}  # noqa: SPL301\n"})
+        program("ruff", "check", "--select", "RUF", "--fix", cwd=tmp_path)
+        assert ("noqa" in (tmp_path / "a.py").read_text()) == is_kept
+
+
+def test_the_walkthroughs(tmp_path):
+    for page, name in (("docs/porting.md", "model.py"), ("docs/leaving-torch-split.md", "pkg/model.py")):
+        before, after = blocks(page, "python")
+        write(folder := tmp_path / page, {name: before, "pkg/__init__.py": ""})
+        run_commands("".join(blocks(page, "sh")), folder)
+        assert (folder / name).read_text() == after
+
+
+def test_the_example_rule_works():
+    namespace = {"__name__": "split_lint.rules.spl221_single_piece"}
+    exec(blocks("CONTRIBUTING.md", "python")[0], namespace)
+    rule = namespace["check"]
+    assert isinstance(rule, base.Rule) and (rule.code, rule.name) == ("SPL221", "single-piece")
+    assert [bool(rule.find(calls(source)[0])) for source in (rule.bad, rule.good)] == [True, False]
