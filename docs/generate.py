@@ -14,13 +14,15 @@ COLOURS = ("#3b74c4", "#e08a2e")
 
 
 def rule_index() -> str:
-    rows = "".join(f"| [{r.code}]({r.code}.md) | {r.name} | {r.summary} |\n" for r in all_rules().values())
+    rows = "".join(
+        f"| [{r.code}]({r.code}.md) | {r.name} | {r.summary} |\n" for r in all_rules().values()
+    )
     return f"""{NOTICE}# Rules
 
 | family | severity | claim |
 |---|---|---|
 | `SPL0` | error | The file could not be analysed. |
-| `SPL1` | error | Certain: the call raises, or breaks the code that uses its result, whenever it is reached. |
+| `SPL1` | error | Certain: whenever it is reached, the call or a use of its result raises. |
 | `SPL2` | warning | A likely mix-up or silent loss. The message gives the evidence. |
 | `SPL3` | note | Correct here, but the text does not say which meaning it has. |
 
@@ -84,12 +86,17 @@ def picture() -> str:
                 label = f'x="{x + width // 2}" y="{top + 14}" fill="#fff" text-anchor="middle"'
                 parts += [f"<text {label}>{size}</text>"] if size else []
                 x += width + 6
-    head = '<svg xmlns="http://www.w3.org/2000/svg" width="720" height="186" font-family="monospace" font-size="14">'
+    head = (
+        '<svg xmlns="http://www.w3.org/2000/svg" width="720" height="186" '
+        'font-family="monospace" font-size="14">'
+    )
     return "\n".join([head, '<rect width="720" height="186" fill="#fff"/>', *parts, "</svg>\n"])
 
 
 def pages() -> dict[Path, str]:
-    rules = {DOCS / "rules" / f"{code}.md": NOTICE + rule.page for code, rule in all_rules().items()}
+    rules = {
+        DOCS / "rules" / f"{code}.md": NOTICE + rule.page for code, rule in all_rules().items()
+    }
     return rules | {
         DOCS / "rules" / "README.md": rule_index(),
         DOCS / "libraries.md": comparison_page(),

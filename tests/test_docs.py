@@ -36,7 +36,9 @@ def test_links_lead_somewhere():
 
 def test_the_limits_page_has_the_limits():
     values = [value for name, value in vars(limits).items() if name.startswith("MOST_")]
-    assert [value for value in values if f"| {value:,} |" not in (ROOT / "docs/limits.md").read_text()] == []
+    assert [
+        value for value in values if f"| {value:,} |" not in (ROOT / "docs/limits.md").read_text()
+    ] == []
 
 
 def test_the_readmes_finding_and_fix_are_real():
@@ -65,7 +67,10 @@ def test_setup_snippets(tmp_path):
 
 
 def test_the_walkthroughs(tmp_path):
-    for page, name in (("docs/porting.md", "model.py"), ("docs/leaving-torch-split.md", "pkg/model.py")):
+    for page, name in (
+        ("docs/porting.md", "model.py"),
+        ("docs/leaving-torch-split.md", "pkg/model.py"),
+    ):
         before, after = blocks(page, "python")
         write(folder := tmp_path / page, {name: before, "pkg/__init__.py": ""})
         run_commands("".join(blocks(page, "sh")), folder)

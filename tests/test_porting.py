@@ -36,6 +36,9 @@ HEADER = "import torch\n\n\ndef f(x, a: int, b: int, c: int, sizes: list[int], o
             "x.split([a, b])[0].split([a, c], dim=1)",
             "mx.split(mx.split(x, [a])[0], [a], axis=1)",
         ),
+        ("jax", "x.tensor_split([x.shape[0] - a])", "jnp.split(x, [x.shape[0] - a])"),
+        ("jax", "x.split([other[a], other[b]])", "jnp.split(x, [other[a]])"),
+        ("mlx", "x.split(a, dim=other)", "mx.split(x, range(a, x.shape[other], a), axis=other)"),
         ("jax", "torch.split(x, other)", "torch.split(x, other)"),
     ],
 )

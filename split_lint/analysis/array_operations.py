@@ -349,6 +349,10 @@ def _sort(op: Operation) -> Value:
     )
 
 
+def _new(op: Operation) -> Value:
+    return replace(op.giving(shape_from(op.rest("size")), keeps_dtype=False), has_gradient=False)
+
+
 def _diff(op: Operation) -> Value:
     result = op.unknown()
     return replace(result, contents=Items(role="lengths", origin="`diff`"))
@@ -386,6 +390,7 @@ OPERATIONS = dict.fromkeys(_CASTS | _KEEP_VALUES | _SAME_SHAPE, _same_shape) | _
     (_elementwise, "add div divide maximum minimum mul multiply sub subtract"),
     (_cumsum, "cumsum"),
     (_diff, "diff"),
+    (_new, "new_empty new_ones new_zeros"),
     (_sort, "argsort sort"),
     (_unique, "unique"),
     (_nonzero, "argwhere nonzero where"),

@@ -16,6 +16,7 @@ from split_lint.analysis.values import (
     Items,
     Layer,
     Mapping,
+    Nothing,
     Reference,
     Unknown,
     Value,
@@ -58,6 +59,14 @@ def after_effects(value: Value, name: str, effects: list[Effects]) -> Value:
     if changed and isinstance(value, Unknown):
         return blurred(value)
     return forgotten(value) if changed else value
+
+
+def unless_placeholder(value: Value) -> Value:
+    """A shared None, 0 or [] is there for other code to fill in."""
+    if isinstance(value, Items):
+        return forgotten(value) if value.size.value == 0 else value
+    is_zero = isinstance(value, Int) and value.expr.value == 0 and not value.is_bool
+    return blurred(value) if is_zero or isinstance(value, Nothing) else value
 
 
 def has_contents(value: Value) -> bool:
@@ -108,7 +117,8 @@ class Bindings:
         value = Bindings(outer, self._survey).current(join_all(outer.history[name]))
         if has_contents(value):
             value = after_effects(value, name, outer.inner_effects)
-        return named(value if isinstance(value, Instance | Routine) else exported(value), name)
+        value = value if isinstance(value, Instance | Routine) else exported(value)
+        return named(unless_placeholder(value), name)
 
     def bind(self, name: str, value: Value) -> None:
         value = named(value, f"self{name}" if name.startswith(".") else name)

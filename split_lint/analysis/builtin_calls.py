@@ -201,6 +201,10 @@ def _divmod(given: Given) -> Value:
 
 
 def _map(given: Given) -> Value:
+    return replace(_mapped(given), part_of=getattr(given.get(1), "part_of", None))
+
+
+def _mapped(given: Given) -> Items:
     function, values = given.get(0), given.get(1)
     if not isinstance(function, Reference) or function.path not in ("builtins.len", "builtins.int"):
         return Items(

@@ -162,7 +162,8 @@ class Calls:
         else:
             match = recognition.match_keras_backend(dotted_name(node.func), program.survey)
         is_method = match is None and base is not None and callee is None and name in METHOD_NAMES
-        if match is None and not is_method:
+        # A project's wrapper may have functions that its library lacks.
+        if (match is None and not is_method) or (match and match.missing_from and is_wrapped):
             return None
         arguments = self._arguments(node, values)
         has_star = any(argument.star for argument in node.args)

@@ -194,7 +194,17 @@ class Expressions:
         return Slice(start, stop, step)
 
     def _on_BinaryOperation(self, node: cst.BinaryOperation) -> Value:
-        return self.operate(node.operator, self.evaluate(node.left), self.evaluate(node.right))
+        left, right = self.evaluate(node.left), self.evaluate(node.right)
+        if type(node.operator) in (cst.FloorDivide, cst.Modulo) and not isinstance(left, Text):
+            self._learn_numeric(node.left, left)
+        return self.operate(node.operator, left, right)
+
+    def _learn_numeric(self, node: cst.BaseExpression, value: Value) -> None:
+        """What has been divided is no list."""
+        name = dotted_name(node)
+        name = name.removeprefix("self") if name.startswith("self.") else name
+        if isinstance(value, Unknown) and self.frame.state.get(name) is value:
+            self.frame.state.narrowed[name] = replace(value, numeric=True)
 
     def _on_UnaryOperation(self, node: cst.UnaryOperation) -> Value:
         value = self.evaluate(node.expression)
@@ -297,6 +307,7 @@ class Expressions:
             return replace(result, element=None)
         if source is not None:
             result.size = indexing.length_of(source)
+            result.part_of = getattr(source, "part_of", None)
             count = result.size.value
             if int_of(element) is not None and count is not None and count <= MOST_ITEMS:
                 result.items = (element,) * count

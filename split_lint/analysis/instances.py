@@ -5,14 +5,13 @@ from __future__ import annotations
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from split_lint.analysis.bindings import Bindings, after_effects, exported
+from split_lint.analysis.bindings import Bindings, after_effects, exported, unless_placeholder
 from split_lint.analysis.functions import NO_CALLER
 from split_lint.analysis.objects import Class, Frame, Given, Instance, Routine
-from split_lint.analysis.operators import boolean, truth
+from split_lint.analysis.operators import boolean
 from split_lint.analysis.values import (
     Array,
     Int,
-    Items,
     Layer,
     Nothing,
     Reference,
@@ -20,7 +19,6 @@ from split_lint.analysis.values import (
     Unknown,
     Value,
     blurred,
-    forgotten,
     join,
     join_all,
     named,
@@ -70,17 +68,7 @@ class Instances:
         if isinstance(value, Int | Text) and instance.caller is None and _is_switch(value):
             return Text() if isinstance(value, Text) else boolean(None)
         if value is not None:
-            # None, 0 and [] are placeholders that something else fills in.
-            if (
-                isinstance(value, Nothing | Int | Items)
-                and truth(value) is False
-                and not getattr(value, "is_bool", False)
-            ):
-                return (
-                    forgotten(value)
-                    if isinstance(value, Items)
-                    else Unknown(hint=blurred(value).hint)
-                )
+            value = unless_placeholder(value)
             declared = self._declared(instance, name) if isinstance(value, Unknown) else value
             return value if isinstance(declared, Unknown) else declared
         member = instance.cls.member(name)

@@ -35,7 +35,9 @@ def build_layer(library: str, module: str, name: str, given: Given) -> Value | N
         return Layer(library)
     # Keras and Flax's linen are told the output's width only.
     infers_input = (
-        library == "keras" or module.startswith(("flax.linen", "haiku")) or "Lazy" in name
+        library in ("keras", "tensorflow")
+        or module.startswith(("flax.linen", "haiku"))
+        or "Lazy" in name
     )
     position = 0 if infers_input and "Embed" not in name else 1
     width = expr_of(given.get(position, *_WIDTH_KEYWORDS)) or Expr.fresh()

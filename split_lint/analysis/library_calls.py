@@ -45,7 +45,17 @@ _NOT_ARRAYS = (
     "while",
 )
 # Methods that only torch's tensors have, and methods that only arrays have.
-_TORCH_METHODS = {"contiguous", "masked_fill_", "permute", "type_as", "unflatten", "unsqueeze"}
+_TORCH_METHODS = {
+    "contiguous",
+    "masked_fill_",
+    "new_empty",
+    "new_ones",
+    "new_zeros",
+    "permute",
+    "type_as",
+    "unflatten",
+    "unsqueeze",
+}
 _ARRAY_METHODS = _TORCH_METHODS | {
     *("astype", "bfloat16", "cpu", "cumsum", "detach", "dim", "expand", "flatten", "float", "half"),
     *("long", "numel", "numpy", "reshape", "sigmoid", "size", "softmax", "squeeze", "swapaxes"),

@@ -122,7 +122,10 @@ class OnnxSource:
             node.outputs = call.uses.unpacked if node.operator == "Split" else None
             call.uses.unpackings.clear()
             describe_node(call, node)
-        everywhere = {opset for graph in self._graphs.values() for opset in graph.opsets}
+        # An opset that is set beside other nodes belongs to their model, not to the whole file.
+        graphs = self._graphs.items()
+        shared = [graph for frame, graph in graphs if frame.parent is None or not graph.nodes]
+        everywhere = {opset for graph in shared for opset in graph.opsets}
         for graph in self._graphs.values():
             opsets = graph.opsets or everywhere
             opset = next(iter(opsets)) if len(opsets) == 1 else None

@@ -20,6 +20,9 @@ _AMOUNT = re.compile(
 )
 
 
+_SEPARATOR = re.compile(r"sep|delim|marker|pattern|prefix|suffix|token$|char", re.IGNORECASE)
+
+
 class Match(NamedTuple):
     function: Function
     proven: bool = True
@@ -171,8 +174,13 @@ def _reads_like_a_split(
         isinstance(first.value, Array | Items | Unknown)
         and not getattr(first.value, "foreign", False)
     )
-    if isinstance(receiver, Array):
+    # What looks like an array may be one of strings, or one string taken from it.
+    if isinstance(receiver, Array) and (
+        _is_amount(first.value) or not _SEPARATOR.search(first.name)
+    ):
         return could_be_amount
+    if isinstance(receiver, Array):
+        return False
     if name in survey.own_methods or not could_be_amount:
         return False
     looks_like_amount = getattr(first.value, "hint", None) or _AMOUNT.search(first.name)

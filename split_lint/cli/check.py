@@ -161,8 +161,10 @@ class _Check:
         from split_lint.cache import Entry
 
         findings = Entry(self._arguments.cache_dir, task.path, data, task.settings).load()
-        edits = self._mode in ("fix", "diff", "add_noqa")
-        return None if findings is None or (edits and findings) else Report(findings)
+        if findings is None or (findings and self._mode == "add_noqa"):
+            return None
+        is_fixable = any(text_formats.is_fixable(f, self._arguments.unsafe_fixes) for f in findings)
+        return None if is_fixable and self._mode in ("fix", "diff") else Report(findings)
 
     def _take(self, task: Task, report: Report) -> None:
         findings, settings = report.findings, task.settings

@@ -20,7 +20,7 @@ _PURE_NODES = (
 _TIGHT_OPERATORS = (ast.Mult, ast.FloorDiv, ast.Mod, ast.Div, ast.Pow)
 
 
-def _parse(text: str) -> ast.expr | None:
+def parse_expression(text: str) -> ast.expr | None:
     tree = parse_with_ast(f"({text}\n)")
     statement = tree.body[0] if isinstance(tree, ast.Module) else None
     return statement.value if isinstance(statement, ast.Expr) else None
@@ -28,7 +28,7 @@ def _parse(text: str) -> ast.expr | None:
 
 def is_pure(text: str) -> bool:
     """Whether an expression may be evaluated twice, or not at all."""
-    node = _parse(text)
+    node = parse_expression(text)
     return node is not None and all(
         isinstance(part, _PURE_NODES) or _measures(part)
         for part in ast.walk(node)
@@ -43,7 +43,7 @@ def _measures(node: ast.expr) -> bool:
 
 def pure_items(text: str) -> list[str] | None:
     """The items of a list or tuple that is written out, where all are pure."""
-    node = _parse(text)
+    node = parse_expression(text)
     if not isinstance(node, ast.List | ast.Tuple):
         return None
     items = [
@@ -53,7 +53,7 @@ def pure_items(text: str) -> list[str] | None:
 
 
 def _operand(text: str, *, allows_sum: bool) -> str:
-    node = _parse(text)
+    node = parse_expression(text)
     if isinstance(node, ast.BinOp):
         is_sum = isinstance(node.op, ast.Add | ast.Sub)
         is_loose = not isinstance(node.op, _TIGHT_OPERATORS) and not (is_sum and allows_sum)
@@ -64,7 +64,7 @@ def _operand(text: str, *, allows_sum: bool) -> str:
 def multiple(times: int, text: str) -> str:
     if text.isdecimal():
         return str(times * int(text))
-    is_compound = isinstance(_parse(text), ast.BinOp)
+    is_compound = isinstance(parse_expression(text), ast.BinOp)
     return text if times == 1 else f"{times} * ({text})" if is_compound else f"{times} * {text}"
 
 

@@ -2,15 +2,18 @@
 
 from __future__ import annotations
 
+import ast
+import operator
 import re
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from split_lint.analysis.call import SplitCall
 from split_lint.analysis.finder import find_calls
 from split_lint.engine import one_line
 from split_lint.finding import Location
+from split_lint.porting.arithmetic import parse_expression
 from split_lint.semantics.partition import Reading
-from split_lint.semantics.symbolic import Expr
+from split_lint.semantics.symbolic import Expr, Symbol
 from split_lint.source.reading import decode, is_model
 from split_lint.task import Report, Task
 
@@ -18,6 +21,11 @@ _CONVERSION = re.compile(r"(?:int|list|tuple)\((.*)\)|\[int\(i\)foriin(.*)\]|(.*
 
 
 _TOTALS = re.compile(r"list\((?:\w+\.)?accumulate\((.*)\)\)\[:-1\]")
+
+
+_OPERATORS = {ast.Add: operator.add, ast.Sub: operator.sub, ast.Mult: operator.mul}
+# The name of the symbol for the length of the axis that is cut.
+AXIS = "the length"
 
 
 class Cut(NamedTuple):
@@ -40,6 +48,8 @@ class Cut(NamedTuple):
     # "number", "list", "range", "totals", "trimmed totals" or "opaque", with its expressions.
     form: str
     exprs: tuple[Expr, ...]
+    # The same, read from the argument's text alone.
+    as_written: tuple[str, tuple[Expr, ...]] | None
     # Why the call raises whatever it is given.
     failure: str
 
@@ -71,6 +81,7 @@ def _cut(call: SplitCall, where: Location) -> Cut:
         function.on_list,
         call.kind if call.kind_is_proven else None,
         *_form(call),
+        _as_written(call),
         "does not exist" if call.missing_from else call.signature_error or "",
     )
 
@@ -95,3 +106,31 @@ def _form(call: SplitCall) -> tuple[str, tuple[Expr, ...]]:
     if getattr(items and items.trimmed_from, "totals_of", None):
         return "trimmed totals", ()
     return ("number", (call.number,)) if call.number and call.kind == "int" else ("opaque", ())
+
+
+def _as_written(call: SplitCall) -> tuple[str, tuple[Expr, ...]] | None:
+    node = parse_expression(call.argument.text) if call.argument else None
+    if node is None or call.array is None:
+        return None
+    axis = call.axis_argument.text if call.axis_argument else call.axis
+    length = _bare(f"{call.array.text}.shape[{axis}]")
+    while isinstance(node, ast.Call) and ast.unparse(node.func) == "list" and node.args:
+        node = node.args[0]
+    if isinstance(node, ast.List | ast.Tuple):
+        is_flat = not any(isinstance(item, ast.Starred) for item in node.elts)
+        return ("list", tuple(_read(item, length) for item in node.elts)) if is_flat else None
+    if isinstance(node, ast.Call) and ast.unparse(node.func) == "range" and len(node.args) == 3:
+        return "range", tuple(_read(bound, length) for bound in node.args)
+    return ("number", (_read(node, length),)) if call.kind == "int" else None
+
+
+def _read(node: ast.expr, length: str) -> Expr:
+    """A sum or product of numbers, with any other text as one symbol."""
+    if isinstance(node, ast.BinOp) and type(node.op) in _OPERATORS:
+        left, right = _read(node.left, length), _read(node.right, length)
+        return cast(Expr, _OPERATORS[type(node.op)](left, right))
+    text = _bare(ast.unparse(node))
+    if re.fullmatch(r"-?\d+", text):
+        return Expr.of(int(text))
+    name = AXIS if text == length else text
+    return Expr.of(Symbol(name, key=name))

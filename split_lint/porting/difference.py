@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from itertools import accumulate, islice, permutations
 from typing import NamedTuple
 
-from split_lint.porting.cuts import Cut
+from split_lint.porting.cuts import AXIS, Cut
 from split_lint.semantics.partition import Outcome, Pieces, Refusal, partition
 from split_lint.semantics.symbolic import Expr, Symbol, concrete
 
@@ -32,6 +32,21 @@ class Undecided(Exception):
 
 
 def difference(old: Cut, new: Cut) -> Difference | None:
+    """Judge by the arguments' values, or else by their text. Raises `Undecided`."""
+    try:
+        return _difference(old, new)
+    except Undecided:
+        if old.as_written is None or new.as_written is None:
+            raise
+    old, new = (
+        cut._replace(form=cut.as_written[0], exprs=cut.as_written[1], length=None)
+        for cut in (old, new)
+        if cut.as_written
+    )
+    return _difference(old, new)
+
+
+def _difference(old: Cut, new: Cut) -> Difference | None:
     if new.failure and not old.failure:
         return Difference("for any input", "works", f"raises: it {new.failure}")
     if old.failure:
@@ -42,7 +57,15 @@ def difference(old: Cut, new: Cut) -> Difference | None:
     if old.amount == new.amount and not is_constant and {old.kind, new.kind} != {"int", "list"}:
         same = old if old.kind or not new.kind else new
         old, new = (
-            cut._replace(form=same.form, exprs=same.exprs, kind=same.kind) for cut in (old, new)
+            cut._replace(
+                form=same.form,
+                exprs=same.exprs,
+                kind=same.kind,
+                length=same.length,
+                array=same.array,
+                axis=same.axis,
+            )
+            for cut in (old, new)
         )
         if old.form in ("opaque", "totals", "trimmed totals") or not _is_named(old):
             old, new = (cut._replace(form="opaque", exprs=()) for cut in (old, new))
@@ -115,7 +138,7 @@ def _is_named(cut: Cut) -> bool:
 
 
 def _is_axis(symbol: Symbol, cut: Cut) -> bool:
-    return symbol.name.endswith(f"{cut.array}.shape[{cut.axis}]")
+    return symbol.name == AXIS or symbol.name.endswith(f"{cut.array}.shape[{cut.axis}]")
 
 
 def _first_difference(old: Cut, new: Cut, renaming: dict[str, str]) -> Difference | None:

@@ -59,7 +59,7 @@ class Mentions:
         # Names that are bound, deleted, or changed in place.
         self.binds: set[str] = set()
         self.changes: set[str] = set()
-        # Names whose object goes somewhere that may change it, such as into a call.
+        # Names whose object goes into a call that may change it, or a division that shows its kind.
         self.hands_on: set[str] = set()
         # Names whose object, or part of it, the bound names may now stand for.
         self.aliases: set[str] = set()
@@ -166,6 +166,8 @@ class Mentions:
     def _other(self, node: Any, children: list[ast.AST]) -> None:
         kind = type(node)
         if kind is ast.BinOp:
+            if type(node.op) in (ast.FloorDiv, ast.Mod) and type(node.left) is not ast.Subscript:
+                _add_sources(node.left, self.hands_on)
             self.guards |= type(node.op) is ast.Mod and type(node.left) is not ast.Constant
         elif kind is ast.Subscript:
             _add_roots(node, self.uses if type(node.ctx) is ast.Load else self.changes)

@@ -27,7 +27,7 @@ class Statement:
         self.last: int = getattr(node, "end_lineno", EVERYWHERE)
         self.mentions: Mentions | None = None
         self.kept = False
-        # For an import, the names that are needed.
+        # For an import or a function, the names or parameters that are needed.
         self.needed: set[str] = set()
         # Kept for what it does to control flow, not for its value.
         self.bare = True

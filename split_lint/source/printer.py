@@ -57,6 +57,10 @@ class Printer:
                 continue
             if keyword:
                 self._invent(statement, f"{keyword}:")
+            elif signature := self._short_signature(statement):
+                assert isinstance(statement.node, ast.FunctionDef)
+                self._copy(row, statement.node.lineno - 1)
+                self._invent(statement, signature)
             else:
                 row = clause.lineno if isinstance(clause, ast.ExceptHandler) else row
                 end = self._start(body[0]) - 1
@@ -65,6 +69,25 @@ class Printer:
                 self._copy(row, end)
             self.block(body)
             row = body[-1].last + 1
+
+    def _short_signature(self, statement: Statement) -> str | None:
+        """A long signature, with annotations and defaults only where they are needed."""
+        node = statement.node
+        if not isinstance(node, ast.FunctionDef) or statement.header_end - node.lineno < 4:
+            return None
+        args = node.args
+        if args.posonlyargs or args.kwonlyargs or any(map(_holds_code, args.defaults)):
+            return None
+        defaults = [*[None] * (len(args.args) - len(args.defaults)), *args.defaults]
+        parts = []
+        for arg, default in zip(args.args, defaults, strict=True):
+            is_needed = arg.arg in statement.needed
+            annotation = f":{ast.unparse(arg.annotation)}" if is_needed and arg.annotation else ""
+            value = "" if default is None else f"={ast.unparse(default) if is_needed else 0}"
+            parts.append(arg.arg + annotation + value)
+        parts += [star + arg.arg for star, arg in (("*", args.vararg), ("**", args.kwarg)) if arg]
+        returns = f"->{ast.unparse(node.returns)}" if node.returns else ""
+        return f"def {node.name}({','.join(parts)}){returns}:"
 
     def _start(self, statement: Statement) -> int:
         row = statement.first
@@ -101,3 +124,8 @@ class Printer:
 def _is_filler(line: str) -> bool:
     text = line.strip()
     return text in ("", "\\") or (text.startswith("#") and '"""' not in text and "'''" not in text)
+
+
+def _holds_code(node: ast.expr) -> bool:
+    """A call needs its own position."""
+    return type(node) is not ast.Constant and any(type(part) is ast.Call for part in ast.walk(node))

@@ -185,6 +185,7 @@ class _Pruner:
             and name[0] != "."
             and self._once("outer", scope, name)
         ):
+            scope.needed.add(name)
             # An inner function may run at any time, so it can see any value that a name has had.
             for outer_name in index.parameters.get(name, [name]):
                 self._work.append(partial(self._need, scope.scope, outer_name))

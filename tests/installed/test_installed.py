@@ -35,7 +35,9 @@ def test_an_install_checks_and_fixes_the_examples(source, repository, tmp_path):
         tops = {name.partition("/")[0] for name in zipfile.ZipFile(requirement).namelist()}
         assert {top for top in tops if not top.endswith(".dist-info")} == {"split_lint"}
     subprocess.run([sys.executable, "-m", "venv", "--without-pip", tmp_path / "env"], check=True)
-    done = program("pip", "--python", tmp_path / "env/bin/python", "install", "--no-compile", requirement)
+    done = program(
+        "pip", "--python", tmp_path / "env/bin/python", "install", "--no-compile", requirement
+    )
     assert done.returncode == 0, done.stderr
     examples = shutil.copytree(ROOT / "examples", tmp_path / "examples")
 
