@@ -70,6 +70,7 @@ def transformers_suite() -> Suite:
 
 def kornia_suite() -> Suite:
     import kornia
+    import kornia.models.yunet
     import torch
 
     def run(function: Callable[[Any], Any], *shape: int) -> list[Any]:
@@ -78,9 +79,14 @@ def kornia_suite() -> Suite:
         (y := function(x)).square().sum().backward()
         return [y.detach(), x.grad]
 
-    geometry = kornia.geometry
-    yield "translate", partial(run, lambda x: geometry.translate(torch.rand(2, 1, 6, 6), x), 2, 2)
-    yield "shear", partial(run, lambda x: geometry.shear(torch.rand(2, 1, 6, 6), x), 2, 2)
+    def shear(center: Any) -> Any:
+        return kornia.geometry.get_shear_matrix2d(center, torch.rand(2), torch.rand(2))
+
+    yield "get_shear_matrix2d", partial(run, shear, 2, 2)
+    yield (
+        "YuNet",
+        partial(run, lambda x: kornia.models.yunet.YuNet("test", False)(x)["loc"], 2, 3, 64, 64),
+    )
     yield "rgb_to_rgba", partial(run, lambda x: kornia.color.rgb_to_rgba(x, 1.0), 2, 3, 6, 6)
 
 
@@ -124,7 +130,7 @@ def mlx_lm_suite() -> Suite:
 
 
 def observe(run: Callable[[], list[Any]], rows: dict[str, list[int]]) -> tuple[str, int]:
-    """A digest of the results' bytes, and the number of rewritten lines that ran."""
+    """A digest of the results' bytes, and the number of rewritten calls that ran."""
     ran = set()
 
     def trace(frame: Any, event: str, _: Any) -> Any:

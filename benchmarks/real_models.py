@@ -34,55 +34,23 @@ def fixed_copy(corpus: Path, folder: Path, style: str | None) -> dict[str, list[
     if style is None:
         return {}
 
-    def explicit_calls() -> set[tuple[str, int, int]]:
-        """The calls that get no finding, as (file, first row, last row)."""
-        listed, reported = (
-            _spans(command, folder) for command in (["list"], ["check", "--no-cache"])
-        )
-        return listed - reported
-
-    before = {file for file, _, _ in explicit_calls()}
-    subprocess.run(
-        [
-            BIN / "split-lint",
-            "check",
-            "--quiet",
-            "--exit-zero",
-            "--no-cache",
-            "--fix",
-            "--fix-style",
-            style,
-        ],
-        cwd=folder,
-        stdout=subprocess.DEVNULL,
-        check=True,
-    )
+    line = [BIN / "split-lint", "check", "--quiet", "--exit-zero", "--fix", "--fix-style", style]
+    subprocess.run(line, cwd=folder, stdout=subprocess.DEVNULL, check=True)
+    line = [BIN / "split-lint", "list", "--output-format", "json"]
     rows: dict[str, list[int]] = {}
-    # A file that had explicit calls already would blur the count, so it is left out of it.
-    for file, first, last in explicit_calls():
-        if file not in before:
-            rows.setdefault(file, []).append(first)
-            rows[file] += range(first + 1, last + 1)
+    for call in json.loads(subprocess.run(line, cwd=folder, capture_output=True).stdout):
+        file, first, last = Path(call["filename"]), call["location"], call["end_location"]
+        original = folder.with_name("original") / file.relative_to(folder)
+        text = "".join(file.read_text().splitlines(True)[first["row"] - 1 : last["row"]])
+        if text not in original.read_text():
+            rows.setdefault(str(file), []).append(first["row"])
     return rows
-
-
-def _spans(command: list[str], folder: Path) -> set[tuple[str, int, int]]:
-    done = subprocess.run(
-        [BIN / "split-lint", *command, "--output-format", "json"],
-        cwd=folder,
-        capture_output=True,
-        check=False,
-    )
-    return {
-        (i["filename"], i["location"]["row"], i["end_location"]["row"])
-        for i in json.loads(done.stdout)
-    }
 
 
 def run_suite(
     folder: Path, suite: str, backend: str, rows: dict[str, list[int]]
 ) -> dict[str, tuple[str, int]]:
-    """Each model's digest, and how many rewritten lines it ran."""
+    """Each model's digest, and how many rewritten calls it ran."""
     (folder / "rows.json").write_text(json.dumps(rows))
     environment = os.environ | {"PYTHONPATH": str(folder), "KERAS_BACKEND": backend or "jax"}
     script = Path(__file__).with_name("model_suites.py")
@@ -116,7 +84,7 @@ def main() -> None:
                 same = [results[style][model][0] == digest for style in STYLES]
                 ran = [results[style][model][1] for style in STYLES]
                 cells = [
-                    f"{'identical' if ok else 'DIFFERENT'}, {n} rewritten lines ran"
+                    f"{'identical' if ok else 'DIFFERENT'}, {n} rewritten calls ran"
                     for ok, n in zip(same, ran, strict=True)
                 ]
                 print(f"| {suite} {model} {backend} | {' | '.join(cells)} |", flush=True)
