@@ -11,6 +11,7 @@ from split_lint.semantics.symbolic import Expr, Quotient, Symbol
 
 _GROUPS = {"comm", "cp", "dp", "ep", "group", "mp", "parallel", "pp", "sp", "tp", "world"}
 _COUNTED = {"devices", "folds", "gpus", "jobs", "parts", "pieces", "ranks", "shards", "workers"}
+KINDS_OF_PIECE = {"batch", "block", "chunk", "fold", "part", "piece", "segment", "shard", "split"}
 _RANKS = {"rank", "device", "gpu", "worker", "shard", "process", "replica"}
 
 

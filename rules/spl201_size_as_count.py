@@ -3,7 +3,7 @@ from __future__ import annotations
 from split_lint.analysis.call import Intent, SplitCall
 from split_lint.rules import signs, wording
 from split_lint.rules.base import Problem, rule
-from split_lint.semantics.partition import SIZE
+from split_lint.semantics.partition import SIZE, SPREAD
 from split_lint.semantics.symbolic import Expr
 
 
@@ -20,12 +20,12 @@ def check(call: SplitCall) -> Problem | None:
 
     It is reported where the axis is k times the number and k names are unpacked; where the number
     is the length divided by a count; or where it is named like the size of a thing (`batch_size`)
-    and the pieces are named as that thing (`batches`).
+    and the pieces are named as that thing (`batches`), or come from `array_split` into a loop.
     """
     call = call.assuming_int()
     if call.meaning != "count" or call.number is None or call.library == "onnx":
         return None
-    sign = _shape_sign(call, call.number) or _name_sign(call, call.number)
+    sign = _shape_sign(call.assuming_last_axis(), call.number) or _name_sign(call, call.number)
     if sign is None:
         return None
     intent = Intent(SIZE)
@@ -68,6 +68,10 @@ def _name_sign(call: SplitCall, number: Expr) -> str | None:
     if signs.relies_on_count(call, number):
         return None
     name = signs.pieces_are_called(call, thing)
+    # One piece for each row would be an exact split, not one that tolerates a remainder.
+    tolerates = call.reading is not None and call.reading.plain == SPREAD
+    if name is None and tolerates and call.uses.iterated and thing in signs.KINDS_OF_PIECE:
+        return f"it is named as one {thing}'s size, and a loop takes the pieces one by one"
     return (
         name and f"it is named as one {thing}'s size, and `{name.lstrip('.')}` names the pieces so"
     )

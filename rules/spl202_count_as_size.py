@@ -24,7 +24,7 @@ def check(call: SplitCall) -> Problem | None:
     call = call.assuming_int()
     if call.meaning != "size" or call.number is None or call.library == "onnx":
         return None
-    sign = _shape_sign(call, call.number) or _use_sign(call, call.number)
+    sign = _shape_sign(call.assuming_last_axis(), call.number) or _use_sign(call, call.number)
     if sign is None:
         return None
     intent = Intent(EXACT if call.length and call.length.divided_by(call.number) else SPREAD)
@@ -67,11 +67,8 @@ def _use_sign(call: SplitCall, number: Expr) -> str | None:
         return None
     if reliance := signs.relies_on_count(call, number):
         return f"it is named as a count, and {reliance}"
-    name = signs.pieces_are_called(call, thing) if thing in _KINDS_OF_PIECE else None
+    name = signs.pieces_are_called(call, thing) if thing in signs.KINDS_OF_PIECE else None
     return (
         name
         and f"it is named as a number of {thing}s, and `{name.lstrip('.')}` names the pieces so"
     )
-
-
-_KINDS_OF_PIECE = {"batch", "block", "chunk", "fold", "part", "piece", "segment", "shard", "split"}

@@ -4,7 +4,7 @@ from split_lint.analysis.call import Intent, SplitCall
 from split_lint.rules import signs, wording
 from split_lint.rules.base import Problem, rule
 from split_lint.semantics.partition import SPREAD
-from split_lint.semantics.symbolic import Quotient
+from split_lint.semantics.symbolic import Expr, Quotient
 
 
 @rule(
@@ -38,7 +38,7 @@ def _as_size(call: SplitCall) -> Problem | None:
             f"{wording.axis_length(call)}, so this gives {wording.gives(call.pieces)}, not {count}"
         )
     else:
-        reliance = signs.relies_on_count(call, count)
+        reliance = signs.relies_on_count(call, count) or _counted_pieces(call, count)
         sign = reliance and f"a remainder becomes an extra piece, and {reliance}"
     if sign is None:
         return None
@@ -48,6 +48,15 @@ def _as_size(call: SplitCall) -> Problem | None:
         f"{wording.advice(call, intent or Intent(SPREAD, str(count)))}",
         intent=intent,
     )
+
+
+def _counted_pieces(call: SplitCall, count: Expr) -> str | None:
+    if call.uses.unpackings or call.uses.count_is_tested or call.tested:
+        return None
+    if count in call.uses.zipped_with:
+        return "the result is zipped with that many items"
+    is_named = count.symbol and signs.counted_thing(count.symbol.name) in signs.KINDS_OF_PIECE
+    return f"`{count}` is named as the number of pieces" if is_named else None
 
 
 def _as_lengths(call: SplitCall) -> Problem | None:

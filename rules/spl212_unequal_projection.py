@@ -28,18 +28,21 @@ def check(call: SplitCall) -> Problem | None:
     With grouped-query attention the keys and values are narrower than the queries, so three
     equal pieces mix them up, often without any error.
     """
-    count, length = call.number.value if call.number else None, call.length
+    call = call.assuming_int()
+    call = call.assuming_last_axis() if call.uses.unpacked else call
     is_projection = isinstance(call.array_value, Array) and call.array_value.projected
-    if call.meaning != "count" or not is_projection or not count or count < 2 or length is None:
+    if call.kind != "int" or call.number is None or call.length is None or not is_projection:
         return None
-    parts = length.summands
-    if len(parts) != count or len(set(parts)) == 1 or not all(part.is_readable for part in parts):
+    by_size = call.meaning == "size"
+    count, parts = call.uses.unpacked if by_size else call.number.value, call.length.summands
+    # A size may leave a shorter last piece.
+    is_equal = len(set(parts[:-1] if by_size else parts)) <= 1
+    if len(parts) != count or is_equal or not all(part.is_readable for part in parts):
         return None
-    if length.value is None and length.divided_by(count):
+    if call.length.value is None and call.length.divided_by(len(parts)):
         return None
     widths = f"[{', '.join(map(str, parts))}]"
     return Problem(
-        f"{wording.title(call)} makes {count} equal pieces, but the layer's output is fused from "
-        "the "
+        f"{wording.title(call)} makes equal pieces, but the layer's output is fused from the "
         f"widths {widths}; split by those lengths, with `split_by_lengths`"
     )

@@ -269,7 +269,7 @@ def _counted(op: Operation, role: str, varies: bool = False) -> Array:
 
 def _unique(op: Operation) -> Value:
     wanted = [name for name in op.given.keywords if name.startswith("return_")]
-    if op.library in ("tensorflow", "jax", None) or len(op.given.positional) > 1:
+    if op.library in ("tensorflow", "jax") or len(op.given.positional) > 1:
         return op.unknown()
     if op.given.keywords.keys() & set(_AXIS):
         return op.unknown()
@@ -314,6 +314,8 @@ def _item(op: Operation) -> Value:
 
 def _size(op: Operation) -> Value:
     axis = op.given.get(1, *_AXIS)
+    if not op.is_method and op.library == "tensorflow":
+        return Array(op.library, Shape(), "int")
     if not op.is_method:
         return op.unknown() if op.library != "numpy" else Int()
     if axis is None:

@@ -263,6 +263,7 @@ CONSTANTS: dict[str, Callable[[], Value]] = {
     "numpy.newaxis": Nothing,
     "tensorflow.newaxis": Nothing,
     "jax.numpy.newaxis": Nothing,
+    "os.environ": lambda: Mapping({"": Text()}),
     "sys.argv": lambda: Items(element=Text()),
 }
 

@@ -218,6 +218,14 @@ class SplitCall:
         """The call as it is if its argument, of unknown kind, is an int."""
         return self if self.kind else replace(self, kind="int", reading=self.function.on_int)
 
+    def assuming_last_axis(self) -> SplitCall:
+        """The call as it is if its positive axis is the last of a layer's output."""
+        array = self.array_value
+        if not isinstance(array, Array) or not array.projected or self.rank is not None:
+            return self
+        is_open = (self.axis or 0) > 0 and not self.length_is_assumed and len(array.shape.dims) == 1
+        return replace(self, length=array.shape.dims[0]) if is_open else self
+
     def without_length(self) -> SplitCall:
         return replace(self, length=None)
 

@@ -78,8 +78,12 @@ def subscript(base: Value, index: Value) -> Value:
     if isinstance(base, Text):
         return Text()
     if isinstance(base, Mapping) and base.entries and isinstance(index, Text):
-        return taken_out(base.entries.get(index.text or "") or Unknown())
+        # The empty key stands for any key.
+        return taken_out(base.entries.get(index.text or "") or base.entries.get("") or Unknown())
     parts = index.items if isinstance(index, Items) and index.kind == "tuple" else None
+    is_masked = isinstance(base, Unknown) and _is_own_mask(index, base)
+    if is_masked:
+        return Array(None, Shape.unknown(varies_with="a boolean mask"))
     if any(isinstance(part, Slice | Dots | Nothing) for part in parts or ()):
         return _index_array(Array(None, shape_of(base)), index)
     if isinstance(base, Items):
@@ -101,6 +105,12 @@ def subscript(base: Value, index: Value) -> Value:
         # ONNX keeps a Split node's lengths under this name.
         role="lengths" if key == "'split'" else None,
     )
+
+
+def _is_own_mask(index: Value, base: Unknown) -> bool:
+    if isinstance(index, Unknown):
+        return index.compares is not None and index.compares == base.expr
+    return isinstance(index, Array) and index.dtype == "bool" and not base.foreign
 
 
 def taken_out(value: Value) -> Value:

@@ -59,7 +59,7 @@ _TORCH_METHODS = {
 _ARRAY_METHODS = _TORCH_METHODS | {
     *("astype", "bfloat16", "cpu", "cumsum", "detach", "dim", "expand", "flatten", "float", "half"),
     *("long", "numel", "numpy", "reshape", "sigmoid", "size", "softmax", "squeeze", "swapaxes"),
-    *("tolist", "item", "transpose", "view", "get_shape"),
+    *("tolist", "item", "unique", "transpose", "view", "get_shape"),
 }
 _PANDAS_KEEPING = {
     *("assign", "astype", "copy", "drop", "drop_duplicates", "dropna", "fillna", "head", "merge"),
@@ -73,7 +73,7 @@ _KNOWN_CALLS = {
     *CALL_NAMES,
     *CONSTRUCTOR_NAMES,
     *(path.rpartition(".")[2] for path in builtin_calls.FUNCTIONS),
-    *("Constant", "Size", "TensorShape", "__init__", "function", "jit", "partial", "pjit"),
+    *("Constant", "Size", "TensorShape", "__init__", "function", "get", "jit", "partial", "pjit"),
     *("from_array", "make_opsetid", "make_operatorsetid"),
 }
 
@@ -176,6 +176,8 @@ def call_method(base: Value, name: str, given: Given) -> Value:
             if not base.may_be_array
             else Unknown(numeric=True)
         )
+    if name == "get" and isinstance(base, Unknown) and getattr(given.get(0), "text", "") == "split":
+        return Unknown(role="lengths")
     is_array = isinstance(base, Array)
     looks_like_array = isinstance(base, Unknown | Items | Float) and name in _ARRAY_METHODS
     if not is_array and not looks_like_array and not (isinstance(base, Int) and name == "item"):

@@ -213,4 +213,4 @@ def compare(symbol: str, left: Value, right: Value) -> Value:
         return boolean(_ORDERINGS[symbol](difference, 0))
     if isinstance(left, Text) and isinstance(right, Text) and None not in (left.text, right.text):
         return boolean(_ORDERINGS[symbol](left.text, right.text))
-    return Unknown(numeric=True)
+    return Unknown(numeric=True, compares=a)

@@ -92,17 +92,17 @@ class Targets:
 
     def learn_rank(self, target: cst.BaseExpression, source: cst.BaseExpression) -> None:
         """After `n, c, h, w = x.shape`, `x` has four dimensions."""
+        wanted = "shape"
         if isinstance(source, cst.Call) and not source.args:
-            source = source.func
+            source, wanted = source.func, "size"
         if not isinstance(target, cst.Tuple | cst.List) or not isinstance(source, cst.Attribute):
             return
-        if source.attr.value not in ("shape", "size") or not isinstance(source.value, cst.Name):
+        if source.attr.value != wanted or not isinstance(source.value, cst.Name):
             return
         value = self._frame.state.get(source.value.value)
         is_plain = all(isinstance(element, cst.Element) for element in target.elements)
         if is_plain and (
-            isinstance(value, Array)
-            or (isinstance(value, Unknown) and source.attr.value == "shape" and not value.foreign)
+            isinstance(value, Array) or (isinstance(value, Unknown) and not value.foreign)
         ):
             value = self._names.current(value)
             shape = shape_of(value).with_rank(len(target.elements))

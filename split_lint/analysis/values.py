@@ -43,6 +43,8 @@ class Unknown(Value):
     # "lengths" or "indices", where its origin tells.
     role: str | None = None
     traced_by: str | None = None
+    # The left side of the comparison that gave this.
+    compares: Expr | None = None
     floor_of: tuple[Expr, Expr] | None = None
 
 
