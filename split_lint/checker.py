@@ -8,6 +8,7 @@ from functools import cache
 from split_lint.analysis.call import SplitCall
 from split_lint.rules import all_rules
 from split_lint.rules.base import Problem, Rule
+from split_lint.semantics.catalog import LIBRARY_TITLES
 from split_lint.semantics.errors import is_caught
 
 _LIKELY_FAILURE = "SPL220"
@@ -63,7 +64,7 @@ def _is_expected(call: SplitCall, problem: Problem) -> bool:
 
 def _assumption(call: SplitCall, rule: Rule) -> str:
     if not call.proven:
-        return f"if this is `{call.function.title}`"
+        return f"if the array is {LIBRARY_TITLES[call.library or 'api']}'s"
     if call.length_is_assumed and rule.find(call.without_length()) is None:
         return "if the convolution's input has a batch axis"
     return ""

@@ -111,6 +111,12 @@ def test_a_guess_needs_unsafe_fixes(source, call):
     assert fixed(source, unsafe=True).endswith(call)
 
 
+@pytest.mark.parametrize("library", ["torch", "jax"])
+def test_a_method_with_another_librarys_keyword_is_a_warning(library):
+    (finding,) = lint(f"import {library}\n\n\ndef f(x):\n    return x.split(3, axis=-1)\n")
+    assert (finding.code, finding.message.startswith("if the array is")) == ("SPL220", True)
+
+
 def test_a_method_is_left_alone_where_two_libraries_have_it():
     source = (
         "import mlx.core as mx\nimport torch\n\n\ndef f(x):\n    return x.split(2), mx, torch\n"

@@ -7,14 +7,15 @@ from typing import TYPE_CHECKING
 
 import libcst as cst
 
+from split_lint.analysis.annotations import Annotations
 from split_lint.analysis.bindings import Bindings, exported
 from split_lint.analysis.calls import expects_error
 from split_lint.analysis.expressions import Expressions
 from split_lint.analysis.objects import Frame, Given, Instance, Routine
 from split_lint.analysis.statements import GRADIENT_SWITCHES, Statements
 from split_lint.analysis.syntax import last_name
-from split_lint.analysis.tracing import apply_transform, traced
-from split_lint.analysis.values import Items, Mapping, Unknown, Value, blurred, named
+from split_lint.analysis.tracing import apply_transform, traced_argument
+from split_lint.analysis.values import Items, Mapping, Unknown, Value, blurred
 from split_lint.semantics.errors import EXPECTED
 from split_lint.semantics.symbolic import Symbol
 
@@ -90,61 +91,43 @@ class Functions:
         elif "classmethod" in routine.decorators:
             given = given.after(Unknown(foreign=True))
         count = len(params.posonly_params) + len(params.params)
-        # A signature, and a bound method's static positions, do not count `self`.
-        skipped = int(
-            routine.takes_self
-            and routine.tracing is not None
-            and (routine.tracing.transform == "tf.function" or routine.traced_when_bound)
-        )
         for position, parameter in enumerate(_parameters(routine.node)):
             name = parameter.name.value
-            value = given.get(position if position < count else None, name)
-            is_self = position == 0 and routine.takes_self and isinstance(value, Instance)
-            is_passed = value is not None or parameter.default is None
-            if value is None and not given.is_open:
-                value = routine.defaults.get(name)
-            if value is None or isinstance(value, Unknown):
-                declared = annotations.value(
-                    parameter.annotation.annotation if parameter.annotation else None, Symbol(name)
-                )
-                if isinstance(declared, Unknown):
-                    hint = (
-                        None
-                        if parameter.annotation or name not in routine.defaults
-                        else blurred(routine.defaults[name]).hint
-                    )
-                    declared = replace(declared, parameter=name, hint=hint)
-                    declared.foreign |= (
-                        name in routine.defaults and blurred(routine.defaults[name]).foreign
-                    )
-                value = (
-                    named(exported(value), name)
-                    if value and isinstance(declared, Unknown)
-                    else declared
-                )
-            elif not is_self:
-                value = exported(value)
-            if (
-                routine.tracing
-                and is_passed
-                and position >= skipped
-                and not (is_self and not frame.caller)
-            ):
-                value = traced(
-                    routine.tracing,
-                    value,
-                    position - skipped if position < count else count + 1,
-                    name,
-                    count - skipped,
-                )
-            if is_self and isinstance(value, Instance):
-                frame.receiver = value
+            passed = given.get(position if position < count else None, name)
+            if position == 0 and routine.takes_self and isinstance(passed, Instance):
+                value: Value = passed
+                if routine.tracing and frame.caller:
+                    value = traced_argument(routine, passed, position, name)
+                frame.receiver = value if isinstance(value, Instance) else None
+            else:
+                default = None if given.is_open else routine.defaults.get(name)
+                value = _parameter_value(routine, parameter, passed or default, annotations)
+                # A default is not an argument, so it is not traced.
+                if routine.tracing and (passed or parameter.default is None):
+                    value = traced_argument(routine, value, position, name)
             names.bind(name, value)
         frame.parameters = tuple(parameter.name.value for parameter in _parameters(routine.node))
         if isinstance(params.star_arg, cst.Param):
             names.bind(params.star_arg.name.value, Items("tuple"))
         if params.star_kwarg:
             names.bind(params.star_kwarg.name.value, Mapping())
+
+
+def _parameter_value(
+    routine: Routine, parameter: cst.Param, value: Value | None, annotations: Annotations
+) -> Value:
+    """What a caller passed, or else what the signature says."""
+    if value is not None and not isinstance(value, Unknown):
+        return exported(value)
+    name, annotation = parameter.name.value, parameter.annotation
+    declared = annotations.value(annotation.annotation if annotation else None, Symbol(name))
+    if not isinstance(declared, Unknown):
+        return declared
+    if value is not None:
+        return exported(value)
+    default = blurred(routine.defaults.get(name))
+    hint = None if annotation else default.hint
+    return replace(declared, parameter=name, hint=hint, foreign=declared.foreign or default.foreign)
 
 
 def _parameters(node: cst.FunctionDef | cst.Lambda) -> list[cst.Param]:

@@ -106,10 +106,14 @@ def match_method(
     if not imported and "dim" in keywords:
         rows = [row for row in rows if row.library == "torch" or len(rows) == 1]
         return Match(rows[0], proven=name == "split") if rows else None
+    if imported or "axis" not in keywords:
+        return None
+    # No imported library's method takes `axis=`, so the call was probably ported as it stood.
     libraries = survey.libraries - {"numpy"}
-    if not imported and isinstance(receiver, Array) and "axis" in keywords and libraries == {"jax"}:
-        return _missing("jax", name, arguments)
-    return None
+    if libraries == {"torch"} and ("torch", name) in catalog.METHODS:
+        return Match(catalog.METHODS["torch", name], proven=False)
+    missing = _missing("jax", name, arguments) if libraries == {"jax"} else None
+    return missing._replace(proven=isinstance(receiver, Array)) if missing else None
 
 
 def _may_be_tensor(receiver: Value) -> bool:

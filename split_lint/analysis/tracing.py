@@ -54,8 +54,16 @@ def _read_options(transform: str, given: Given) -> Tracing:
     return Tracing(transform, frozenset(item for item in static if item is not None))
 
 
-def traced(tracing: Tracing, value: Value, position: int, name: str, count: int) -> Value:
-    """What a parameter holds inside the traced function. `count` is the number of positions."""
+def traced_argument(routine: Routine, value: Value, position: int, name: str) -> Value:
+    """What a parameter holds inside the traced function."""
+    tracing, params = routine.tracing, routine.node.params
+    assert tracing is not None
+    count = len(params.posonly_params) + len(params.params)
+    # A signature, and a bound method's static positions, do not count `self`.
+    if routine.takes_self and (tracing.transform == "tf.function" or routine.traced_when_bound):
+        position, count = position - 1, count - 1
+    if position < 0:
+        return value
     if tracing.transform == "tf.function":
         spec = tracing.signature[position] if 0 <= position < len(tracing.signature) else None
         return replace(spec, traced_by=tracing.transform) if isinstance(spec, Array) else value
