@@ -10,8 +10,9 @@ demo: $(DEMO_VENV)/installed
 	$(DEMO_VENV)/bin/split-lint check --no-cache --exit-zero examples
 	$(DEMO_VENV)/bin/split-lint check --no-cache --diff --unsafe-fixes examples || test $$? -eq 1
 
-test: lint $(VENV)/frameworks
-	$(BIN)/pytest --numprocesses 2 --dist loadfile
+# Two runs, because some tests fork, and the frameworks start threads.
+test: lint test-quick $(VENV)/frameworks
+	$(BIN)/pytest --numprocesses 2 --dist loadfile tests/frameworks tests/installed
 
 test-quick: $(VENV)/tools
 	$(BIN)/pytest --numprocesses 2 --ignore tests/frameworks --ignore tests/installed

@@ -134,6 +134,8 @@ def test_every_file_is_whole_after_a_stop(stop, tmp_path):
         stderr=subprocess.PIPE,
         text=True,
         start_new_session=True,
+        # A background job inherits an ignored SIGINT.
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
     )
     while (tmp_path / "m002.py").read_text() == old and run.poll() is None:
         time.sleep(0.005)

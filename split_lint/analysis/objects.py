@@ -13,13 +13,8 @@ from split_lint.analysis.call import Caller
 from split_lint.analysis.effects import Effects, statements_in
 from split_lint.analysis.state import State
 from split_lint.analysis.values import Value
-from split_lint.semantics.names import INITIALIZERS
+from split_lint.semantics.names import HARMLESS_DECORATORS, INITIALIZERS
 from split_lint.semantics.symbolic import Expr, Symbol
-
-_HARMLESS_DECORATORS = {
-    *("classmethod", "compact", "compile", "inference_mode", "no_grad", "override", "script"),
-    "staticmethod",
-}
 
 
 class Given(NamedTuple):
@@ -74,7 +69,7 @@ class Routine(Value):
     @property
     def passes_arguments_on(self) -> bool:
         """Whether its decorators are all known to leave arguments and result alone."""
-        return {*self.decorators} <= _HARMLESS_DECORATORS
+        return {*self.decorators} <= HARMLESS_DECORATORS
 
     @property
     def is_empty(self) -> bool:

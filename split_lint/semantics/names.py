@@ -75,6 +75,11 @@ RESHAPING_ATTRIBUTES = frozenset({"data", "dtype", "shape"})
 
 # Methods that set up an object's attributes, in the order in which frameworks run them.
 INITIALIZERS = ("__init__", "__post_init__", "setup", "build")
+# Decorators that leave a function's arguments and result alone.
+HARMLESS_DECORATORS = {
+    *("classmethod", "compact", "compile", "inference_mode", "no_grad", "override", "script"),
+    "staticmethod",
+}
 # Methods that run when an object is called.
 CALL_METHODS = ("__call__", "forward", "call")
 

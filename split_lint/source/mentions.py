@@ -42,6 +42,7 @@ class Mentions:
         "has_lambda",
         "reads",
         "replaces",
+        "reshapes",
         "splits",
         "tests",
         "uses",
@@ -71,7 +72,8 @@ class Mentions:
         self.replaces: list[str] = []
         self.splits = self.has_lambda = False
         self.tests = isinstance(statement, ast.If | ast.While | ast.Assert)
-        # The statement may check a remainder, reshape an array, or leave the block.
+        self.reshapes = False
+        # The statement may check a remainder or leave the block.
         self.guards = isinstance(statement, _EXITS)
         if isinstance(statement, ast.Import | ast.ImportFrom):
             self.binds.update(a.asname or a.name.partition(".")[0] for a in statement.names)
@@ -139,7 +141,7 @@ class Mentions:
         if type(node.value) is ast.Name:
             self.binds.add(f".{node.attr}")
         _add_roots(node.value, self.changes)
-        self.guards |= node.attr in RESHAPING_ATTRIBUTES
+        self.reshapes |= node.attr in RESHAPING_ATTRIBUTES
 
     def _call(self, node: ast.Call, arguments: list[ast.expr], split_names: Container[str]) -> None:
         func = node.func
@@ -151,7 +153,8 @@ class Mentions:
             name in MUTATORS or name[-1] == "_" or name in RESHAPERS
         ):
             _add_roots(func.value, self.changes)
-        self.guards |= name in RESHAPERS or name in ("__init__", "divmod", "exit")
+        self.reshapes |= name in RESHAPERS
+        self.guards |= name in ("__init__", "divmod", "exit")
         is_use = (
             name in _WRAPPERS or name == "len" or any(k.arg == "inplace" for k in node.keywords)
         )

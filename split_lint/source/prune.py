@@ -8,11 +8,18 @@ from __future__ import annotations
 
 import ast
 import builtins
+import re
 from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple
 
-from split_lint.semantics.names import CALL_METHODS, EVIDENT_IMPORTS, INITIALIZERS, METHOD_NAMES
+from split_lint.semantics.names import (
+    CALL_METHODS,
+    EVIDENT_IMPORTS,
+    HARMLESS_DECORATORS,
+    INITIALIZERS,
+    METHOD_NAMES,
+)
 from split_lint.source.mentions import Definition, Mentions, split_names_of
 from split_lint.source.opacity import Opacity
 from split_lint.source.outline import EVERYWHERE, Statement
@@ -57,6 +64,7 @@ class _Pruner:
         from_imports = [s.node for s in self._imports if isinstance(s.node, ast.ImportFrom)]
         self._split_names = split_names_of(from_imports)
         self._has_star_import = any(node.names[0].name == "*" for node in from_imports)
+        self._expects_errors = re.search(r"aises\w*\(|xfail|expectedFail", search.text) is not None
         self._indexes: dict[Statement, ScopeIndex] = {}
         self._done: set[tuple[object, ...]] = set()
         self._work: list[Callable[[], None]] = []
@@ -137,8 +145,7 @@ class _Pruner:
             if isinstance(header.node, ast.If | ast.While):
                 self._work.append(partial(self._keep_event, header))
         scope = statement.scope
-        _, last = self._index(scope).rows_that_reach(statement, "")
-        self._work.append(partial(self._enter, scope, last))
+        self._work.append(partial(self._enter, scope, statement.header_end))
         if scope is not self._module and self._once("entered", scope):
             self._keep_value(scope)
             self._keep_path(scope)
@@ -250,16 +257,15 @@ class _Pruner:
         scope = statement.scope
         while scope is not self._module and self._once("callers", scope):
             assert isinstance(scope.node, Definition)
-            if not scope.node.name.startswith("__") and scope.node.name not in CALL_METHODS:
+            is_named = not scope.node.name.startswith("__") and scope.node.name not in CALL_METHODS
+            if is_named and (self._expects_errors or _gets_arguments_unchanged(scope.node)):
                 self._keep_callers(scope.node.name)
             scope = scope.scope
 
     def _keep_callers(self, name: str) -> None:
         for statement in self._search.mentioning(name, self._module) if self._once(name) else ():
             said = self._said(statement)
-            if not statement.is_scope and (
-                name in said.reads or f".{name}" in said.reads | said.uses
-            ):
+            if not {name, f".{name}"}.isdisjoint(said.calls | said.aliases):
                 self._keep_event(statement)
                 self._follow(statement, "object")
 
@@ -283,6 +289,14 @@ class _Pruner:
             self._keep_event(user)
             if name in self._said(user).aliases:
                 self._follow(user, what)
+
+
+def _gets_arguments_unchanged(node: Definition) -> bool:
+    """The evaluator follows no call through a decorator that it does not know."""
+    callees = (getattr(decorator, "func", decorator) for decorator in node.decorator_list)
+    names = [getattr(callee, "attr", None) or getattr(callee, "id", "") for callee in callees]
+    # The innermost may be `jax.jit`, under any name.
+    return isinstance(node, ast.ClassDef) or {*names[:-1]} <= HARMLESS_DECORATORS
 
 
 def _is_evidence(node: ast.AST) -> bool:

@@ -22,6 +22,7 @@ class ScopeIndex:
         self.touching: defaultdict[str, list[Statement]] = defaultdict(list)
         self.using: defaultdict[str, list[Statement]] = defaultdict(list)
         self.guards: list[Statement] = []
+        self._reshapes: list[Statement] = []
         self.definitions: list[Statement] = []
         # Plain assignments, by name and by the block that they stand in.
         self._assigning: defaultdict[tuple[str, int], list[Statement]] = defaultdict(list)
@@ -40,6 +41,8 @@ class ScopeIndex:
                 self.definitions.append(statement)
             if said.guards:
                 self.guards.append(statement)
+            if said.reshapes:
+                self._reshapes.append(statement)
 
     def rows_that_reach(self, reader: Statement, name: str) -> tuple[int, int]:
         """The first and last rows whose code can decide what `reader` finds in a name.
@@ -62,7 +65,9 @@ class ScopeIndex:
         return self._take((name, first), self.touching.get(name, []), first, last)
 
     def new_guards(self, last: int) -> list[Statement]:
-        return self._take(("", 0), self.guards, 0, last)
+        """The guards up to a row, and every reshape: in a loop a later one counts too."""
+        reshapes, self._reshapes = self._reshapes, []
+        return [*reshapes, *self._take(("", 0), self.guards, 0, last)]
 
     def _take(
         self, key: tuple[str, int], statements: list[Statement], first: int, last: int
