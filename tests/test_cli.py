@@ -4,6 +4,7 @@ import json
 import os
 import pty
 import subprocess
+import termios
 
 import pytest
 
@@ -47,6 +48,21 @@ def test_colour_on_a_terminal(project):
         [BIN / "split-lint", "check", "bug.py"], cwd=project, stdout=theirs, env=environment
     )
     assert b"\x1b[1;31mSPL108" in os.read(ours, 4096)
+
+
+def test_a_long_run_shows_progress_on_a_terminal(tmp_path):
+    write(tmp_path, {f"m{n}.py": NOTE + "np.split(x, 2)\n" * 100 for n in range(2000)})
+    ours, theirs = pty.openpty()
+    termios.tcsetwinsize(theirs, (24, 80))
+    line = [BIN / "split-lint", "check", "--jobs", "1"]
+    run = subprocess.Popen(line, cwd=tmp_path, stdout=subprocess.DEVNULL, stderr=theirs)
+    os.close(theirs)
+    shown = b""
+    while b"/2000" not in shown:
+        shown += os.read(ours, 4096)
+    run.kill()
+    run.wait()
+    assert b"%|" in shown
 
 
 def test_json_has_ruffs_fields(project):

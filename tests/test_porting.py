@@ -48,6 +48,11 @@ def test_migrate_spellings(target, before, after):
     assert not any(differences(HEADER + before, source))
 
 
+def test_migrate_gives_paddle_no_rest_that_may_be_empty():
+    source, _ = migrated("import tensorflow as tf\n\ntf.split(x, [2, -1])\n", "paddle")
+    assert source.endswith("paddle.tensor_split(x, [2])\n")
+
+
 def test_migrate_takes_explicit_calls_too():
     source, _ = migrated(
         "from split_lint.api import split_by_size\n\nsplit_by_size(x, 2, axis=1)\n", "torch"
@@ -105,6 +110,7 @@ def test_compare_sees_through_a_renamed_library(old, new):
         ("torch.chunk(x, 4)", "paddle.chunk(x, 4)", True),
         ("torch.chunk(x, 4)", "jnp.chunk(x, 4)", True),
         ("torch.chunk(x, 4, dim=1)", "torch.chunk(x, 4)", True),
+        ("torch.chunk(x, 4, dim=1)", "torch.chunk(x, 4, dim=2)", True),
         ("q, k = torch.chunk(x, 2)", "q, k = jnp.split(x, 2)", False),
         ("q, k, v = torch.split(x, a, 2)", "q, k, v = jnp.split(x, 3, -1)", False),
         (
@@ -118,6 +124,15 @@ def test_compare_sees_through_a_renamed_library(old, new):
 def test_compare_pairs(old, new, changes):
     header = f"import jax.numpy as jnp\nimport paddle\n{HEADER}"
     assert [bool(found) for found in differences(header + old, header + new)] == [changes]
+
+
+def test_compare_pairs_calls_that_a_port_renamed():
+    old = "class Gpt2Attention:\n    def forward(self):\n        q_pass, q_rot = torch.split("
+    new = "class Attention:\n    def __call__(self):\n        q_nope, q_pe = mx.split("
+    old = f"import torch\n{old}q_states, [self.nope_dim, self.rope_dim], dim=-1)\n"
+    new = f"import mlx.core as mx\n{new}q, [self.nope_dim], axis=-1)\n"
+    other = "def f(y):\n    return y.split(7, dim=0)\n"
+    assert differences(old + other, new) == [None]
 
 
 def test_compare_files_folders_and_revisions(tmp_path):

@@ -200,10 +200,8 @@ def negate(value: Value) -> Value:
 def compare(symbol: str, left: Value, right: Value) -> Value:
     if symbol in ("is", "is not"):
         nones = [isinstance(value, Nothing) for value in (left, right)]
-        decided = any(nones) and not any(isinstance(value, Unknown) for value in (left, right))
-        # A value that was joined with None is known only by its kind.
-        vague = any(isinstance(v, Int | Items) and truth(v) is None for v in (left, right))
-        return boolean(all(nones) == (symbol == "is") if decided and not vague else None)
+        decided = any(nones) and not (_may_be_none(left) or _may_be_none(right))
+        return boolean(all(nones) == (symbol == "is") if decided else None)
     if symbol not in _ORDERINGS:
         return boolean(None)
     if isinstance(left, Array) or isinstance(right, Array):
@@ -214,3 +212,8 @@ def compare(symbol: str, left: Value, right: Value) -> Value:
     if isinstance(left, Text) and isinstance(right, Text) and None not in (left.text, right.text):
         return boolean(_ORDERINGS[symbol](left.text, right.text))
     return Unknown(numeric=True, compares=a)
+
+
+def _may_be_none(value: Value) -> bool:
+    """A value from an `Optional` annotation, or joined with None, is known only by its kind."""
+    return value.declared if isinstance(value, Array) else truth(value) is None

@@ -111,12 +111,13 @@ def _under_any_renaming(old: Cut, new: Cut) -> Difference | None:
 
 
 def _axes_differ(old: Cut, new: Cut) -> bool:
-    """Ports change layouts, so an axis counts only where the array is plainly the same."""
+    """Ports change layouts, so another axis counts only in the same code, or where it is lost."""
     if old.axis is None or new.axis is None or old.array != new.array:
         return False
-    if old.rank and new.rank in (None, old.rank):
+    if old.rank and new.rank == old.rank:
         return old.axis % old.rank != new.axis % old.rank
-    return old.axis != new.axis and ((old.axis < 0) == (new.axis < 0) or not new.states_axis)
+    is_same_code = old.scope == new.scope and (old.axis < 0) == (new.axis < 0)
+    return old.axis != new.axis and (is_same_code or not new.states_axis)
 
 
 def _name(symbol: Symbol) -> str:

@@ -49,4 +49,13 @@ def _likeness(old: Cut, new: Cut) -> int:
     elif len(old.names) > 1 and [name[0] for name in old.names] == [name[0] for name in new.names]:
         # `query, key, value` and `q, k, v`.
         score += 2 + (len(old.names) > 2)
-    return score + 2 * (old.array == new.array) + (old.amount == new.amount)
+    elif old.unpacked and old.unpacked == new.unpacked:
+        score += 1 + bool(_words(*old.names) & _words(*new.names))
+    amounts = sorted((_words(old.amount), _words(new.amount)), key=len)
+    # Indices name all but the last of the lengths.
+    score += 2 if len(amounts[0]) > 1 and amounts[0] <= amounts[1] else old.amount == new.amount
+    return score + (2 if old.array == new.array else bool(_words(old.array) & _words(new.array)))
+
+
+def _words(*texts: str) -> set[str]:
+    return {word for text in texts for word in words(text)} - {"states", "x"}

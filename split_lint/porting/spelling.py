@@ -199,7 +199,10 @@ class Speller:
         count = call.items.size.value if call.items else None
         function = function_for(self._target, LENGTHS)
         if function and function.on_list:
-            takes_rest = Quirk.ONE_MAY_BE_REST in function.on_list.quirks
+            quirks = function.on_list.quirks
+            # Paddle refuses a rest that turns out to be empty.
+            may_refuse_rest = Quirk.REST_IS_NOT_EMPTY in quirks and not call.pieces
+            takes_rest = Quirk.ONE_MAY_BE_REST in quirks and not may_refuse_rest
             is_refused = (rests and count == 1) or (
                 call.pieces and not isinstance(call.outcome_as(function.on_list), Pieces)
             )

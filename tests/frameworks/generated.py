@@ -74,6 +74,8 @@ def working_calls(draw, library, least_length=0, within_axis=False):
         pieces = case.result_of(case.source, library)
     except Exception:
         assume(False)
+    # Keras' torch backend gives no pieces for no indices on an empty axis; see docs/api.md.
+    assume(pieces or library != "keras")
     if pieces and draw(st.booleans()):
         names = "".join(f"p{i}, " for i in range(len(pieces)))
         case = case._replace(source=source(f"{names}= {call}", f"return [{names}]"))
