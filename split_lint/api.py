@@ -408,9 +408,8 @@ class _Torch:
     def by_size(self, x: Any, size: Any, axis: int) -> Any:
         import torch
 
-        if type(size) is not int and (
-            isinstance(size, numbers.Real) or hasattr(size, "__array_interface__")
-        ):
+        # torch refuses NumPy's numbers. A proxy has every attribute, so look at the type.
+        if type(size) is not int and (isinstance(size, float) or type(size).__module__ == "numpy"):
             size = _whole(size)
         if type(size) is int and size < 1 and (size < 0 or x.shape[axis]):
             _positive(size, "size")

@@ -20,7 +20,10 @@ def every_call(x):
     n, o = split_by_lengths(x, [1, -1], axis=1)
     p, q = split_by_lengths(x, (x.shape[1] - 2, 2), axis=1)
     r, s = split_at(x, [-2], axis=1)
-    return a, b, c, d, e, f, g, h, i, j, k, m, n, o, p, q, r, s
+    t, u = split_by_size(x, x.shape[1] // 2, axis=1)
+    v, w = split_at(x, [x.shape[1] - 1], axis=1)
+    y, z = split_by_count(x, x.shape[1] // 3, axis=1, uneven="allow_fewer")
+    return t, u, v, w, y, z, a, b, c, d, e, f, g, h, i, j, k, m, n, o, p, q, r, s
 
 
 class Module(torch.nn.Module):
