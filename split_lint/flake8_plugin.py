@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import argparse
 import ast
+import gc
 import os
 from collections.abc import Iterator
 from functools import cache
@@ -18,6 +19,14 @@ from split_lint.source.prefilter import may_split
 @cache
 def _configuration(cwd: str) -> Configuration:
     return Configuration()
+
+
+@cache
+def _load_engine() -> None:
+    import split_lint.engine  # noqa: F401
+
+    # LibCST's many classes would otherwise slow each later collection in flake8's own work.
+    gc.freeze()
 
 
 class Plugin:
@@ -57,6 +66,7 @@ class Plugin:
             return []
         try:
             with without_collection():
+                _load_engine()
                 from split_lint.engine import examine
                 from split_lint.source.document import Document
 
