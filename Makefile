@@ -31,6 +31,7 @@ docs: $(VENV)/tools
 
 benchmark: $(VENV)/frameworks
 	$(BIN)/python benchmarks/speed.py
+	$(BIN)/python benchmarks/same_findings.py
 	$(BIN)/python benchmarks/api_overhead.py
 
 $(DEMO_VENV)/installed: pyproject.toml
