@@ -17,7 +17,7 @@ test: lint test-quick $(VENV)/frameworks
 # Many tests start the program, which is slow where Python may not cache its bytecode.
 test-quick: $(VENV)/tools
 	$(BIN)/python -m compileall -q split_lint rules fixers
-	$(BIN)/pytest --numprocesses 2 --ignore tests/frameworks --ignore tests/installed
+	$(BIN)/pytest --numprocesses 2 --dist worksteal --ignore tests/frameworks --ignore tests/installed
 
 # mypy and import-linter do not follow `package-dir`, so they read an installed copy.
 lint: $(VENV)/frameworks
