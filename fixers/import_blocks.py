@@ -18,6 +18,7 @@ from split_lint.source.lexing import STRING_OR_COMMENT, open_line_starts
 from split_lint.source.parsing import parse_with_ast
 from split_lint.source.project import Project
 
+_BLANK_LINES = re.compile(r"(?:[ \t]*(?:\r\n|\r|\n))*")
 _IMPORT = re.compile(r"(?:import|from)\b")
 
 
@@ -86,7 +87,7 @@ class Block:
 
     def take(self, line: Line, node: ast.Import | ast.ImportFrom) -> None:
         between = self.document.code[self.end : line.start]
-        gap = re.match(r"(?:[ \t]*(?:\r\n|\r|\n))*", between)
+        gap = _BLANK_LINES.match(between)
         assert gap is not None
         self.entries.append(Entry(node, line.indent + line.text, gap[0], between[gap.end() :]))
         self.end = line.end
@@ -115,7 +116,7 @@ class Block:
                 + entry.text
             )
         end = self.end
-        if not entries and (blank := re.compile(r"(?:[ \t]*(?:\r\n|\r|\n))*").match(code, end)):
+        if not entries and (blank := _BLANK_LINES.match(code, end)):
             end = blank.end() if self.document.same_section(self.start, blank.end()) else end
         if (last := self.document.content_end(end)) != end and self.entries:
             end, text = last, text.rstrip("\r\n")
