@@ -10,8 +10,8 @@ from pathlib import Path
 
 from corpus import BIN, corpus_from_arguments
 
-from split_lint.engine import examine
-from split_lint.memory import without_collection
+from split_lint.engine.examination import examine
+from split_lint.run.memory import without_collection
 from split_lint.settings import Settings
 from split_lint.source.document import Document
 from split_lint.source.prefilter import may_split

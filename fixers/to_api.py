@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from split_lint.analysis.call import Intent, SplitCall
-from split_lint.analysis.values import Array
+from split_lint.analysis.domain.values import Array
 from split_lint.finding import Import, Rewrite
 from split_lint.fixers.call_text import CallText
 from split_lint.fixers.imports import Imports

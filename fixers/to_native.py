@@ -8,7 +8,7 @@ from __future__ import annotations
 import re
 
 from split_lint.analysis.call import SplitCall
-from split_lint.analysis.values import Items
+from split_lint.analysis.domain.values import Items
 from split_lint.finding import Rewrite
 from split_lint.fixers.call_text import CallText
 from split_lint.fixers.imports import Imports

@@ -1,7 +1,7 @@
 from __future__ import annotations
 
 from split_lint.analysis.call import SplitCall
-from split_lint.analysis.values import Items
+from split_lint.analysis.domain.values import Items
 from split_lint.rules import wording
 from split_lint.rules.base import Problem, rule
 

@@ -1,22 +1,22 @@
 from __future__ import annotations
 
 from split_lint.analysis.call import SplitCall
-from split_lint.analysis.values import shape_of
+from split_lint.analysis.domain.values import shape_of
 from split_lint.rules import wording
 from split_lint.rules.base import Problem, rule
 from split_lint.semantics import catalog
-from split_lint.semantics.function import Odd
+from split_lint.semantics.function import ValueType
 
 _REMEDIES = {
-    Odd.FLOAT: "use `//` or `int(...)`",
-    Odd.FLOAT_ITEMS: "make each item an int",
-    Odd.NUMPY_INT: "wrap it in `int(...)`",
-    Odd.NDARRAY: "add `.tolist()`",
-    Odd.OWN: "add `.tolist()`",
-    Odd.OWN_0D: "use a Python int, such as `x.shape[i]`",
-    Odd.RANGE: "wrap it in `list(...)`",
-    Odd.GENERATOR: "wrap it in `list(...)`",
-    Odd.STR: "wrap it in `int(...)`",
+    ValueType.FLOAT: "use `//` or `int(...)`",
+    ValueType.FLOAT_ITEMS: "make each item an int",
+    ValueType.NUMPY_INT: "wrap it in `int(...)`",
+    ValueType.NDARRAY: "add `.tolist()`",
+    ValueType.OWN: "add `.tolist()`",
+    ValueType.OWN_0D: "use a Python int, such as `x.shape[i]`",
+    ValueType.RANGE: "wrap it in `list(...)`",
+    ValueType.GENERATOR: "wrap it in `list(...)`",
+    ValueType.STR: "wrap it in `int(...)`",
 }
 
 
@@ -34,7 +34,7 @@ def check(call: SplitCall) -> Problem | None:
     """
     if call.has_fallback:
         return None
-    return _wrong_kind(call) or _odd_argument(call) or _odd_array(call)
+    return _wrong_kind(call) or _argument_type(call) or _array_type(call)
 
 
 def _wrong_kind(call: SplitCall) -> Problem | None:
@@ -54,33 +54,35 @@ def _wrong_kind(call: SplitCall) -> Problem | None:
     )
 
 
-def _odd_argument(call: SplitCall) -> Problem | None:
-    odd = call.odd_argument
-    if odd is None or odd not in call.function.rejects or call.holds_doubtful_float:
+def _argument_type(call: SplitCall) -> Problem | None:
+    found = call.argument_type
+    if found is None or found not in call.function.rejects or call.holds_doubtful_float:
         return None
     # torch reads a tensor of one item as an int.
     if (
-        odd is Odd.OWN
+        found is ValueType.OWN
         and call.library == "torch"
         and shape_of(call.value).dim(0).value in (None, 1)
     ):
         return None
-    remedy = _REMEDIES.get(odd, "pass an int or a list of ints")
+    remedy = _REMEDIES.get(found, "pass an int or a list of ints")
     return Problem(
-        f"{wording.argument(call)} is {odd.value}, which {wording.title(call)} rejects; {remedy}",
+        f"{wording.argument(call)} is {found.value}, which {wording.title(call)} rejects; {remedy}",
         "type",
     )
 
 
-def _odd_array(call: SplitCall) -> Problem | None:
-    odd, function = call.odd_array, call.function
+def _array_type(call: SplitCall) -> Problem | None:
+    found, function = call.array_type, call.function
     needs_shape = (
         function is catalog.BY_PATH["numpy.split"] and call.kind == "int" and call.kind_is_proven
     )
-    if odd is None or not (odd in function.rejects_input or (odd is Odd.LIST and needs_shape)):
+    if found is None or not (
+        found in function.rejects_input or (found is ValueType.LIST and needs_shape)
+    ):
         return None
     return Problem(
-        f"{wording.title(call)} cannot split {odd.value}; convert it to "
+        f"{wording.title(call)} cannot split {found.value}; convert it to "
         f"{catalog.LIBRARY_TITLES[function.library]}'s own array first",
         "type",
     )

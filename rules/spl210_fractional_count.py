@@ -3,7 +3,7 @@ from __future__ import annotations
 import math
 
 from split_lint.analysis.call import SplitCall
-from split_lint.analysis.values import Float
+from split_lint.analysis.domain.values import Float
 from split_lint.rules import signs, wording
 from split_lint.rules.base import Problem, rule
 from split_lint.semantics.partition import EXACT

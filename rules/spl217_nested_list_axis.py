@@ -1,10 +1,10 @@
 from __future__ import annotations
 
 from split_lint.analysis.call import Intent, SplitCall
-from split_lint.analysis.values import shape_of
+from split_lint.analysis.domain.values import shape_of
 from split_lint.rules import wording
 from split_lint.rules.base import Problem, rule
-from split_lint.semantics.function import Odd
+from split_lint.semantics.function import ValueType
 
 
 @rule(
@@ -18,7 +18,7 @@ def check(call: SplitCall) -> Problem | None:
     A list has no `shape`, so NumPy takes `len(...)` as the length of whichever axis is cut.
     Items are silently dropped, or the pieces are uneven.
     """
-    if call.function.library != "numpy" or call.odd_array is not Odd.LIST or not call.axis:
+    if call.function.library != "numpy" or call.array_type is not ValueType.LIST or not call.axis:
         return None
     shape = shape_of(call.array_value)
     is_nested = call.axis > 0 or (shape.rank or 0) + call.axis > 0

@@ -1,10 +1,10 @@
 from __future__ import annotations
 
 from split_lint.analysis.call import Intent, SplitCall
-from split_lint.analysis.values import Array
+from split_lint.analysis.domain.values import Array
 from split_lint.rules import signs, wording
 from split_lint.rules.base import Problem, rule
-from split_lint.semantics.function import Odd
+from split_lint.semantics.function import ValueType
 from split_lint.semantics.partition import INDICES, LENGTHS
 
 
@@ -23,13 +23,13 @@ def check(call: SplitCall) -> Problem | None:
     is given one.
     """
     function = call.function
-    if call.holds_doubtful_float and call.odd_argument in function.rejects:
+    if call.holds_doubtful_float and call.argument_type in function.rejects:
         return Problem(
             f"`np.floor` and `np.ceil` of a float give a float, and {wording.title(call)} rejects "
             f"one in {wording.argument(call)}; wrap it in `int(...)`",
             "type",
         )
-    if _is_tensor_of_lengths(call) and Odd.OWN in function.rejects:
+    if _is_tensor_of_lengths(call) and ValueType.OWN in function.rejects:
         return Problem(
             f"{wording.argument(call)} is a tensor, which {wording.title(call)} rejects unless it "
             "holds one number; add `.tolist()`",

@@ -9,9 +9,9 @@ import os
 from collections.abc import Iterator
 from functools import cache
 
-from split_lint.configuration import Configuration
 from split_lint.finding import FileError, Finding, UnreadableFile, UsageError
-from split_lint.memory import without_collection
+from split_lint.run.configuration import Configuration
+from split_lint.run.memory import without_collection
 from split_lint.source.discovery import is_excluded
 from split_lint.source.prefilter import may_split
 
@@ -23,7 +23,7 @@ def _configuration(cwd: str) -> Configuration:
 
 @cache
 def _load_engine() -> None:
-    import split_lint.engine  # noqa: F401
+    import split_lint.engine.examination  # noqa: F401
 
     # LibCST's many classes would otherwise slow each later collection in flake8's own work.
     gc.freeze()
@@ -67,7 +67,7 @@ class Plugin:
         try:
             with without_collection():
                 _load_engine()
-                from split_lint.engine import examine
+                from split_lint.engine.examination import examine
                 from split_lint.source.document import Document
 
                 return examine(

@@ -9,16 +9,16 @@ import textwrap
 from collections import Counter
 from pathlib import Path
 
-from split_lint import autofix
 from split_lint.analysis.finder import find_calls
-from split_lint.engine import examine
+from split_lint.engine import autofix
+from split_lint.engine.examination import examine
 from split_lint.porting.cuts import cuts_in
 from split_lint.porting.difference import difference
 from split_lint.porting.migrate import migrate
 from split_lint.porting.pairing import pair_calls
+from split_lint.run.task import Task
 from split_lint.settings import Settings
 from split_lint.source.document import Document
-from split_lint.task import Task
 
 ROOT = Path(__file__).parent.parent
 FIXTURES = ROOT / "tests" / "fixtures"

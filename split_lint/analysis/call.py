@@ -6,11 +6,20 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import NamedTuple
 
-from split_lint.analysis.uses import Uses
-from split_lint.analysis.values import Array, Float, Int, Items, Text, Unknown, Value, expr_of
-from split_lint.analysis.values import exprs_of as items_as_exprs
+from split_lint.analysis.domain.uses import Uses
+from split_lint.analysis.domain.values import (
+    Array,
+    Float,
+    Int,
+    Items,
+    Text,
+    Unknown,
+    Value,
+    expr_of,
+)
+from split_lint.analysis.domain.values import exprs_of as items_as_exprs
 from split_lint.semantics.errors import EXPECTED
-from split_lint.semantics.function import Function, Odd
+from split_lint.semantics.function import Function, ValueType
 from split_lint.semantics.partition import Outcome, Pieces, Reading, Refusal, partition
 from split_lint.semantics.symbolic import Expr, Symbol, concrete
 
@@ -77,8 +86,8 @@ class SplitCall:
     # "int" or "list", and whether that is proven.
     kind: str | None = None
     kind_is_proven: bool = False
-    odd_argument: Odd | None = None
-    odd_array: Odd | None = None
+    argument_type: ValueType | None = None
+    array_type: ValueType | None = None
     reading: Reading | None = None
     # The sum of a list whose items are not known.
     total: Expr | None = None

@@ -8,15 +8,15 @@ import sys
 from functools import partial
 from typing import TYPE_CHECKING, TextIO
 
-from split_lint import runner
 from split_lint.cli import options, text_formats
 from split_lint.cli.terminal import Palette, counted, shown_path, warn
 from split_lint.finding import Finding, UsageError
+from split_lint.run import runner
+from split_lint.run.task import Report, Task
 from split_lint.source.reading import is_model
-from split_lint.task import Report, Task
 
 if TYPE_CHECKING:
-    from split_lint.baseline import Known
+    from split_lint.engine.baseline import Known
 
 _TEXT_FORMATS = {"full": text_formats.full, "concise": text_formats.concise}
 _MACHINE_FORMATS = ("json", "github", "gitlab", "sarif")
@@ -100,7 +100,7 @@ def _work(
     cache_dir: str | None,
     caches: bool,
 ) -> Report:
-    from split_lint import jobs
+    from split_lint.run import jobs
 
     if mode in ("fix", "diff"):
         return jobs.fix(task, data, unsafe=unsafe, baseline=baseline)
@@ -108,7 +108,7 @@ def _work(
         return jobs.add_noqa(task, data, baseline=baseline)
     report = jobs.check(task, data)
     if caches and not is_model(task.path):
-        from split_lint.cache import Entry
+        from split_lint.run.cache import Entry
 
         Entry(cache_dir, task.path, data, task.settings).store(report.findings)
     return report
@@ -121,7 +121,7 @@ class _Check:
         self._caches = not arguments.no_cache and self._stdin is None
         self._baseline: dict[str, Known] = {}
         if arguments.baseline and mode != "write_baseline":
-            from split_lint import baseline
+            from split_lint.engine import baseline
 
             self._baseline = baseline.read(arguments.baseline)
         self._findings: list[tuple[str, Finding]] = []
@@ -158,7 +158,7 @@ class _Check:
     def _cached(self, task: Task, data: bytes) -> Report | None:
         if not self._caches:
             return None
-        from split_lint.cache import Entry
+        from split_lint.run.cache import Entry
 
         findings = Entry(self._arguments.cache_dir, task.path, data, task.settings).load()
         if findings is None or (findings and self._mode == "add_noqa"):
@@ -188,7 +188,7 @@ class _Check:
                 if finding.code not in ("SPL002", "SPL003") and not self._arguments.quiet:
                     warn(f"{shown_path(task.path)}: {finding.message}")
         if task.path in self._baseline:
-            from split_lint.baseline import new_indexes
+            from split_lint.engine.baseline import new_indexes
 
             findings = [
                 findings[index] for index in new_indexes(findings, self._baseline[task.path])
@@ -200,7 +200,7 @@ class _Check:
         return sum(report.changes for _, report in self._changed)
 
     def _write_baseline(self) -> int:
-        from split_lint import baseline
+        from split_lint.engine import baseline
 
         missing = [(path, finding) for path, finding in self._findings if not os.path.lexists(path)]
         if missing and self._stdin is None:

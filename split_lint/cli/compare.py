@@ -6,14 +6,14 @@ import argparse
 import sys
 from collections import Counter
 
-from split_lint import runner
 from split_lint.cli import options, text_formats
 from split_lint.cli.terminal import Palette, counted, printable
 from split_lint.porting.cuts import Cut, cuts_in
 from split_lint.porting.difference import Undecided, difference
 from split_lint.porting.pairing import pair_calls
 from split_lint.porting.revisions import file_pairs
-from split_lint.task import Task
+from split_lint.run import runner
+from split_lint.run.task import Task
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

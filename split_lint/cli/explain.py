@@ -13,7 +13,7 @@ from split_lint.analysis.call import SplitCall
 from split_lint.analysis.finder import find_calls
 from split_lint.cli import options
 from split_lint.cli.terminal import Palette, printable
-from split_lint.engine import one_line
+from split_lint.engine.examination import one_line
 from split_lint.finding import FileError, UsageError
 from split_lint.porting import comparison
 from split_lint.porting.spelling import ACCUMULATE, TARGETS, Speller

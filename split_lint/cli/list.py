@@ -6,10 +6,10 @@ import argparse
 import sys
 from typing import Any
 
-from split_lint import runner
 from split_lint.cli import machine_formats, options, text_formats
 from split_lint.cli.terminal import Palette, printable
-from split_lint.task import Report, Task
+from split_lint.run import runner
+from split_lint.run.task import Report, Task
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -18,7 +18,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def _work(task: Task, data: bytes) -> Report:
-    from split_lint import jobs
+    from split_lint.run import jobs
 
     return jobs.list_calls(task, data)
 

@@ -7,12 +7,12 @@ import sys
 from collections import Counter
 from functools import partial
 
-from split_lint import runner
 from split_lint.cli import options, text_formats
 from split_lint.cli.diffs import print_diff
 from split_lint.cli.terminal import Palette, counted, warn
 from split_lint.porting.migrate import migrate
 from split_lint.porting.spelling import TARGETS
+from split_lint.run import runner
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -8,10 +8,10 @@ import sys
 from typing import Any
 
 from split_lint.cli.terminal import warn
-from split_lint.configuration import FIX_STYLES, KEYS, Configuration
 from split_lint.finding import UsageError
+from split_lint.run.configuration import FIX_STYLES, KEYS, Configuration
+from split_lint.run.task import Task
 from split_lint.source.discovery import discover, is_excluded
-from split_lint.task import Task
 
 
 def _commas(text: str) -> list[str]:

@@ -11,8 +11,8 @@ import tomlkit
 from tomlkit.exceptions import TOMLKitError
 
 from split_lint.cli.terminal import printable, shown_path
-from split_lint.configuration import is_module_name, read_toml
 from split_lint.finding import UsageError
+from split_lint.run.configuration import is_module_name, read_toml
 from split_lint.semantics.names import API_MARKER
 from split_lint.source.writing import write_atomically
 

@@ -9,13 +9,13 @@ from typing import NamedTuple, cast
 
 from split_lint.analysis.call import SplitCall
 from split_lint.analysis.finder import find_calls
-from split_lint.engine import one_line
+from split_lint.engine.examination import one_line
 from split_lint.finding import Location
 from split_lint.porting.arithmetic import parse_expression
+from split_lint.run.task import Report, Task
 from split_lint.semantics.partition import Reading
 from split_lint.semantics.symbolic import Expr, Symbol
 from split_lint.source.reading import decode, is_model
-from split_lint.task import Report, Task
 
 _CONVERSION = re.compile(r"(?:int|list|tuple)\((.*)\)|\[int\(i\)foriin(.*)\]|(.*)\.tolist\(\)")
 

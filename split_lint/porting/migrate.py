@@ -6,22 +6,22 @@ import os
 from dataclasses import replace
 from typing import NamedTuple
 
-from split_lint import autofix
 from split_lint.analysis.call import Intent, SplitCall
 from split_lint.analysis.finder import find_calls
-from split_lint.checker import judge
-from split_lint.engine import imports_of
+from split_lint.engine import autofix
+from split_lint.engine.examination import imports_of
+from split_lint.engine.verdict import judge
 from split_lint.finding import Edit, Location, Rewrite
 from split_lint.fixers.call_text import CallText
 from split_lint.fixers.imports import Imports
 from split_lint.fixers.to_api import can_rewrite, rewrite_to_api
 from split_lint.porting.arithmetic import is_pure
 from split_lint.porting.spelling import ACCUMULATE, Speller, Spelling
+from split_lint.run.task import Report, Task
 from split_lint.settings import DEFAULT_API_MODULE
 from split_lint.source.document import apply_edits
 from split_lint.source.project import project_of
 from split_lint.source.reading import decode, is_model
-from split_lint.task import Report, Task
 
 
 class Result(NamedTuple):

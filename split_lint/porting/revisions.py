@@ -8,10 +8,10 @@ import subprocess
 from collections import Counter
 from collections.abc import Iterator
 
-from split_lint.configuration import Configuration
 from split_lint.finding import UsageError
+from split_lint.run.configuration import Configuration
+from split_lint.run.task import Task
 from split_lint.source.discovery import SUFFIXES, discover, is_excluded
-from split_lint.task import Task
 
 FilePair = tuple[Task | None, Task | None]
 _LIBRARY_WORDS = re.compile(

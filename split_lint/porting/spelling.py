@@ -6,13 +6,13 @@ from itertools import accumulate
 from typing import NamedTuple
 
 from split_lint.analysis.call import SplitCall
-from split_lint.analysis.values import Array, Items
+from split_lint.analysis.domain.values import Array, Items
 from split_lint.fixers.to_native import as_primary
 from split_lint.porting import arithmetic
 from split_lint.porting.arithmetic import is_pure, listed
 from split_lint.rules.signs import index_fault
 from split_lint.semantics import catalog
-from split_lint.semantics.function import Function, Odd
+from split_lint.semantics.function import Function, ValueType
 from split_lint.semantics.partition import (
     ALLOW_FEWER,
     EXACT,
@@ -89,17 +89,17 @@ class Speller:
         call, text = self._call, self._amount
         is_array = isinstance(call.value, Array)
         if call.kind == "int":
-            return f"int({text})" if call.odd_argument in function.rejects or is_array else text
-        if call.odd_argument in (Odd.RANGE, Odd.GENERATOR):
-            return f"list({text})" if call.odd_argument in function.rejects else text
+            return f"int({text})" if call.argument_type in function.rejects or is_array else text
+        if call.argument_type in (ValueType.RANGE, ValueType.GENERATOR):
+            return f"list({text})" if call.argument_type in function.rejects else text
         # A slice of something unknown may be an array, if the source took one.
         may_be_array = (
             isinstance(call.value, Items)
             and call.value.kind == "slice"
-            and Odd.NDARRAY not in call.function.rejects
+            and ValueType.NDARRAY not in call.function.rejects
         )
         is_foreign = isinstance(call.value, Array) and call.value.library != "numpy"
-        if is_foreign or ((is_array or may_be_array) and Odd.NDARRAY in function.rejects):
+        if is_foreign or ((is_array or may_be_array) and ValueType.NDARRAY in function.rejects):
             return f"[int(i) for i in {as_primary(text)}]"
         return text
 
@@ -157,7 +157,7 @@ class Speller:
         names = call.uses.unpacked
         if (count := self._proven_count()) and is_pure(size):
             return self._exact(str(count))
-        if call.odd_argument or isinstance(call.value, Array):
+        if call.argument_type or isinstance(call.value, Array):
             return None
         # The last piece may be shorter, so the number of names alone proves only the cuts.
         if names and names > 1 and (names == 2 or is_pure(size)):
@@ -170,7 +170,7 @@ class Speller:
             return None
         steps = f"range({size}, {as_primary(self._array)}.shape[{self._axis}], {size})"
         function = function_for(self._target, INDICES)
-        is_listed = function and Odd.RANGE in function.rejects
+        is_listed = function and ValueType.RANGE in function.rejects
         return self._as(INDICES, f"list({steps})" if is_listed else steps)
 
     def _proven_count(self) -> int | None:

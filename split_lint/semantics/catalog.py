@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import replace
 
-from split_lint.semantics.function import Function, Odd
+from split_lint.semantics.function import Function, ValueType
 from split_lint.semantics.partition import (
     ALLOW_FEWER,
     EXACT,
@@ -32,10 +32,12 @@ LIBRARY_TITLES = {
     "api": "the explicit API",
 }
 
-_NEVER = frozenset({Odd.GENERATOR, Odd.STR, Odd.NONE, Odd.FLOAT_ITEMS})
-_ARRAYS = frozenset({Odd.NDARRAY_0D, Odd.NDARRAY, Odd.OWN_0D, Odd.OWN})
-_ALL_ODD = _NEVER | _ARRAYS | {Odd.FLOAT, Odd.BOOL, Odd.NUMPY_INT, Odd.RANGE}
-_FOREIGN = frozenset({Odd.LIST, Odd.NDARRAY, Odd.PANDAS})
+_NEVER = frozenset({ValueType.GENERATOR, ValueType.STR, ValueType.NONE, ValueType.FLOAT_ITEMS})
+_ARRAYS = frozenset({ValueType.NDARRAY_0D, ValueType.NDARRAY, ValueType.OWN_0D, ValueType.OWN})
+_ALL_TYPES = (
+    _NEVER | _ARRAYS | {ValueType.FLOAT, ValueType.BOOL, ValueType.NUMPY_INT, ValueType.RANGE}
+)
+_FOREIGN = frozenset({ValueType.LIST, ValueType.NDARRAY, ValueType.PANDAS})
 
 
 def _directional(like: Function) -> Iterator[Function]:
@@ -77,7 +79,7 @@ def _torch() -> Iterator[Function]:
         ("input", "a", "x"),
         ("chunks",),
         ("dim", "axis"),
-        rejects=_ALL_ODD - {Odd.NUMPY_INT, Odd.OWN_0D},
+        rejects=_ALL_TYPES - {ValueType.NUMPY_INT, ValueType.OWN_0D},
         rejects_input=_FOREIGN,
     )
     chunk = replace(native, guards_pieces=True)
@@ -90,7 +92,7 @@ def _torch() -> Iterator[Function]:
         array_keywords=("tensor",),
         argument_keywords=("split_size_or_sections",),
         axis_keywords=("dim",),
-        rejects=_ALL_ODD - {Odd.OWN_0D},
+        rejects=_ALL_TYPES - {ValueType.OWN_0D},
     )
     yield split
     yield replace(split, modules=(), array_keywords=(), argument_keywords=("split_size",))
@@ -100,7 +102,7 @@ def _torch() -> Iterator[Function]:
         on_int=None,
         on_list=LENGTHS,
         argument_keywords=("split_sizes",),
-        rejects=_ALL_ODD,
+        rejects=_ALL_TYPES,
         explicit=True,
     )
     tensor_split = replace(
@@ -109,7 +111,7 @@ def _torch() -> Iterator[Function]:
         on_int=SPREAD,
         on_list=INDICES,
         argument_keywords=("sections", "indices", "tensor_indices_or_sections"),
-        rejects=native.rejects - {Odd.NDARRAY_0D, Odd.OWN},
+        rejects=native.rejects - {ValueType.NDARRAY_0D, ValueType.OWN},
     )
     exact = replace(
         native, on_int=EXACT, on_list=INDICES, argument_keywords=("sections", "indices")
@@ -155,7 +157,7 @@ def _tensorflow() -> Iterator[Function]:
         ("value",),
         ("num_or_size_splits",),
         other_keywords=("num", "name"),
-        rejects=_NEVER | {Odd.FLOAT, Odd.NDARRAY_0D, Odd.OWN_0D},
+        rejects=_NEVER | {ValueType.FLOAT, ValueType.NDARRAY_0D, ValueType.OWN_0D},
     )
     yield split
     raw = replace(
@@ -188,7 +190,7 @@ def _tensorflow() -> Iterator[Function]:
     numpy_like = replace(
         _numpy_like("tensorflow", "tensorflow.experimental.numpy"),
         on_list=INDICES.but(Quirk.SORTED),
-        rejects=split.rejects - {Odd.GENERATOR} | {Odd.NUMPY_INT},
+        rejects=split.rejects - {ValueType.GENERATOR} | {ValueType.NUMPY_INT},
     )
     yield numpy_like
     yield from _directional(numpy_like)
@@ -199,8 +201,8 @@ def _jax() -> Iterator[Function]:
         _numpy_like("jax", "jax.numpy"),
         on_int=EXACT.but(Quirk.EMPTY_AXIS_TAKES_NEGATIVE_COUNT),
         on_list=STRICT_INDICES,
-        rejects=_NEVER - {Odd.STR} | {Odd.RANGE},
-        rejects_input=frozenset({Odd.LIST, Odd.PANDAS}),
+        rejects=_NEVER - {ValueType.STR} | {ValueType.RANGE},
+        rejects_input=frozenset({ValueType.LIST, ValueType.PANDAS}),
     )
     yield from _numpy_family(split)
     yield replace(
@@ -210,7 +212,8 @@ def _jax() -> Iterator[Function]:
         modules=("jax.lax",),
         array_keywords=("operand",),
         argument_keywords=("sizes",),
-        rejects=_ALL_ODD - {Odd.NDARRAY, Odd.RANGE, Odd.GENERATOR, Odd.FLOAT_ITEMS},
+        rejects=_ALL_TYPES
+        - {ValueType.NDARRAY, ValueType.RANGE, ValueType.GENERATOR, ValueType.FLOAT_ITEMS},
     )
 
 
@@ -220,7 +223,7 @@ def _keras() -> Iterator[Function]:
         _numpy_like("keras", *public),
         array_keywords=("x",),
         on_list_portably=STRICT_INDICES.but(Quirk.NO_EMPTY_LIST),
-        rejects=_NEVER - {Odd.STR},
+        rejects=_NEVER - {ValueType.STR},
     )
     array_split = replace(
         split,
@@ -228,7 +231,7 @@ def _keras() -> Iterator[Function]:
         on_int=SPREAD,
         on_list=None,
         on_list_portably=None,
-        rejects=_ALL_ODD - {Odd.BOOL},
+        rejects=_ALL_TYPES - {ValueType.BOOL},
     )
     yield from (split, array_split, *_directional(split))
     # Keras' own layers call their backend directly, which skips the symbolic graph.
@@ -243,8 +246,8 @@ def _mlx() -> Iterator[Function]:
             _numpy_like("mlx", "mlx.core"),
             array_keywords=(),
             other_keywords=("stream",),
-            rejects=_NEVER | {Odd.FLOAT},
-            rejects_input=frozenset({Odd.LIST, Odd.NDARRAY}),
+            rejects=_NEVER | {ValueType.FLOAT},
+            rejects_input=frozenset({ValueType.LIST, ValueType.NDARRAY}),
         )
     )
 
@@ -259,8 +262,8 @@ def _paddle() -> Iterator[Function]:
         ("x",),
         ("num_or_sections",),
         other_keywords=("name",),
-        rejects=_ALL_ODD,
-        rejects_input=frozenset({Odd.LIST, Odd.NDARRAY}),
+        rejects=_ALL_TYPES,
+        rejects_input=frozenset({ValueType.LIST, ValueType.NDARRAY}),
     )
     aliased = replace(split, array_keywords=("x", "input"), axis_keywords=("axis", "dim"))
     tensor_split = replace(
@@ -269,7 +272,7 @@ def _paddle() -> Iterator[Function]:
         on_int=SPREAD,
         on_list=INDICES.but(Quirk.WRAPS_TWICE),
         argument_keywords=("num_or_indices", "indices_or_sections", "indices", "sections"),
-        rejects=_ALL_ODD - {Odd.BOOL},
+        rejects=_ALL_TYPES - {ValueType.BOOL},
     )
     chunk = replace(
         aliased, name="chunk", on_int=EXACT, on_list=None, argument_keywords=("chunks",)
@@ -284,7 +287,7 @@ def _paddle() -> Iterator[Function]:
         argument_keywords=("split_size_or_sections",),
         axis_keywords=("dim",),
         other_keywords=(),
-        rejects=_ALL_ODD - {Odd.BOOL},
+        rejects=_ALL_TYPES - {ValueType.BOOL},
     )
     yield compat
     yield replace(
@@ -310,7 +313,7 @@ def _api() -> Iterator[Function]:
         ("x",),
         ("size",),
         other_keywords=("xp",),
-        rejects=frozenset({Odd.NONE}),
+        rejects=frozenset({ValueType.NONE}),
         explicit=True,
     )
     yield base
@@ -321,7 +324,7 @@ def _api() -> Iterator[Function]:
         argument_keywords=("count",),
         other_keywords=("uneven", "xp"),
     )
-    by_list = replace(base, on_int=None, rejects=base.rejects | {Odd.STR})
+    by_list = replace(base, on_int=None, rejects=base.rejects | {ValueType.STR})
     yield replace(
         by_list, name="split_by_lengths", on_list=LENGTHS_WITH_REST, argument_keywords=("lengths",)
     )

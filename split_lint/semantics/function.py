@@ -8,7 +8,7 @@ from enum import Enum
 from split_lint.semantics.partition import Reading
 
 
-class Odd(Enum):
+class ValueType(Enum):
     """Kinds of value, other than an int or a list of ints, that a function may reject."""
 
     FLOAT = "a float"
@@ -46,8 +46,8 @@ class Function:
     # hsplit, vsplit and dsplit: the axis that they cut, and the rank that they need.
     fixed_axis: int | None = None
     least_rank: int = 1
-    rejects: frozenset[Odd] = frozenset()
-    rejects_input: frozenset[Odd] = frozenset()
+    rejects: frozenset[ValueType] = frozenset()
+    rejects_input: frozenset[ValueType] = frozenset()
     # The reading of a list on the strictest backend, where backends differ.
     on_list_portably: Reading | None = None
     # False where the explicit API would give another container, copy or autograd node.

@@ -1,0 +1,1 @@
+"""What the evaluator knows: values, shapes and state."""

@@ -1,0 +1,68 @@
+"""What is known at one point of a function: its names' values, and the facts that tests gave."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+
+from split_lint.analysis.domain.values import Value, join_all
+from split_lint.semantics.symbolic import Expr, Symbol
+
+
+class State:
+    """A branch holds only what it changed, so that forking and merging cost little."""
+
+    __slots__ = ("bound", "equalities", "exited", "narrowed", "parent", "reachable", "tested")
+
+    def __init__(self, parent: State | None = None) -> None:
+        self.parent = parent
+        self.bound: dict[str, Value] = {}
+        # Sharper views of unchanged names, as `isinstance` gives.
+        self.narrowed: dict[str, Value] = {}
+        self.equalities: dict[Symbol, Expr] = {}
+        self.tested: set[Symbol] = set()
+        self.reachable: bool = parent.reachable if parent else True
+        self.exited = False
+
+    def _chain(self) -> Iterator[State]:
+        state: State | None = self
+        while state is not None:
+            yield state
+            state = state.parent
+
+    def get(self, name: str) -> Value | None:
+        state: State | None = self
+        while state is not None:
+            if value := state.narrowed.get(name) or state.bound.get(name):
+                return value
+            state = state.parent
+        return None
+
+    def bind(self, name: str, value: Value) -> None:
+        self.bound[name] = value
+        self.narrowed.pop(name, None)
+
+    def equal_to(self, symbol: Symbol) -> Expr | None:
+        return next((s.equalities[symbol] for s in self._chain() if symbol in s.equalities), None)
+
+    def has_tested(self, symbol: Symbol) -> bool:
+        return any(symbol in state.tested for state in self._chain())
+
+    def exit(self) -> None:
+        self.exited, self.reachable = True, False
+
+    def merge(self, branches: Sequence[State]) -> None:
+        """Go on from whichever of these branches ran."""
+        alive = [branch for branch in branches if not branch.exited]
+        if not alive:
+            self.exit()
+            return
+        self.reachable = any(branch.reachable for branch in alive)
+        names = dict.fromkeys(name for branch in alive for name in branch.bound)
+        for name in names:
+            self.bind(name, join_all(filter(None, (branch.get(name) for branch in alive))))
+        if len(alive) < len(branches):
+            for branch in branches:
+                self.tested |= branch.tested
+        if len(alive) == 1:
+            self.narrowed.update(alive[0].narrowed)
+            self.equalities.update(alive[0].equalities)

@@ -1,0 +1,1 @@
+"""ONNX nodes, from models and from source that builds graphs."""

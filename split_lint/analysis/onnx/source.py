@@ -1,0 +1,166 @@
+"""ONNX graphs that Python source builds, with `onnx.helper` or with onnxscript."""
+
+from __future__ import annotations
+
+import re
+from collections import defaultdict
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+from split_lint.analysis.call import SplitCall
+from split_lint.analysis.domain.arguments import Arguments
+from split_lint.analysis.domain.shapes import Shape
+from split_lint.analysis.domain.values import (
+    Array,
+    Items,
+    Nothing,
+    Text,
+    Unknown,
+    Value,
+    int_of,
+    integer,
+    shape_of,
+)
+from split_lint.analysis.onnx.nodes import Node, describe_node
+from split_lint.analysis.operations.constructors import shape_from
+from split_lint.semantics.catalog import ONNX_SPLIT
+from split_lint.semantics.function import Function
+from split_lint.semantics.names import ONNX_OPERATORS
+
+# Starts the record of the call that is being evaluated.
+NewCall = Callable[[Function], SplitCall]
+
+_SCRIPT_OPERATOR = re.compile(r"onnxscript\.(?:onnx_opset\.)?opset(\d+)\.(\w+)")
+
+
+@dataclass
+class _Graph:
+    """What one function, or the module, says about its graph's values."""
+
+    shapes: defaultdict[str, list[Shape]] = field(default_factory=lambda: defaultdict(list))
+    constants: defaultdict[str, list[Value]] = field(default_factory=lambda: defaultdict(list))
+    opsets: set[int | None] = field(default_factory=set)
+    nodes: list[tuple[SplitCall, str, Arguments]] = field(default_factory=list)
+
+
+class OnnxSource:
+    def __init__(self) -> None:
+        # By the run of the function or module that builds them.
+        self._graphs: defaultdict[object, _Graph] = defaultdict(_Graph)
+        self._script_nodes: list[tuple[SplitCall, Node]] = []
+
+    def call(self, path: str, given: Arguments, frame: object, new_call: NewCall) -> Value:
+        if script := _SCRIPT_OPERATOR.fullmatch(path):
+            return self._script_call(script[2], int(script[1]), given, new_call)
+        graph, name = self._graphs[frame], path.rpartition(".")[2]
+        first = _text(given.get(0, "op_type", "name", "domain"))
+        if (
+            name == "make_node"
+            and first in ONNX_OPERATORS
+            and _text(given.get(5, "domain") or Text("")) in ("", "ai.onnx")
+        ):
+            graph.nodes.append((new_call(ONNX_SPLIT), first, given))
+        elif name == "make_node" and first == "Constant":
+            outputs = getattr(given.get(2, "outputs"), "items", None) or (None,)
+            graph.constants[_text(outputs[0]) or ""].append(
+                _constant(given.get(None, "value", "value_ints", "value_int"))
+            )
+        elif name == "make_tensor_value_info":
+            graph.shapes[first or ""].append(
+                shape_from(list(filter(None, [given.get(2, "shape")])))
+            )
+        elif name == "make_tensor":
+            values = _constant(given.get(3, "vals"))
+            is_scalar = getattr(given.get(2, "dims"), "items", None) == ()
+            values = (
+                values.items[0]
+                if is_scalar and isinstance(values, Items) and values.items
+                else values
+            )
+            graph.constants[first or ""].append(values)
+            return values
+        elif name == "from_array":
+            graph.constants[_text(given.get(1, "name")) or ""].append(
+                values := _constant(given.get(0))
+            )
+            return values
+        elif name in ("make_opsetid", "make_operatorsetid") and first in ("", "ai.onnx", None):
+            graph.opsets.add(int_of(given.get(1, "version")))
+        return Unknown(foreign=True)
+
+    def _script_call(self, operator: str, opset: int, given: Arguments, new_call: NewCall) -> Value:
+        if operator not in ONNX_OPERATORS:
+            return (
+                _constant(given.get(None, "value", "value_ints", "value_int"))
+                if operator == "Constant"
+                else Unknown()
+            )
+        lengths = given.get(1, "split")
+        lengths = None if lengths is None or isinstance(lengths, Nothing) else _constant(lengths)
+        is_attribute = opset < 13 and operator == "Split"
+        call = new_call(ONNX_SPLIT)
+        description = Node(
+            operator,
+            opset,
+            shape_of(given.get(0, "input")),
+            given.get(None, "axis") or integer(0),
+            split_input=None if is_attribute else lengths,
+            split_attribute=lengths if is_attribute else None,
+            num_outputs=given.get(None, "num_outputs"),
+            outputs=None,
+            is_complete=not given.is_open,
+        )
+        self._script_nodes.append((call, description))
+        return Items("tuple", split=call.uses)
+
+    def finish(self, module: object) -> None:
+        """Describe the nodes, now that their inputs and the opset are known."""
+        for call, node in self._script_nodes:
+            node.outputs = call.uses.unpacked if node.operator == "Split" else None
+            call.uses.unpackings.clear()
+            describe_node(call, node)
+        # An opset that is set beside other nodes belongs to their model, not to the whole file.
+        graphs = self._graphs.items()
+        shared = [graph for frame, graph in graphs if frame is module or not graph.nodes]
+        everywhere = {opset for graph in shared for opset in graph.opsets}
+        for graph in self._graphs.values():
+            opsets = graph.opsets or everywhere
+            opset = next(iter(opsets)) if len(opsets) == 1 else None
+            for call, operator, given in graph.nodes:
+                describe_node(call, _read_node(graph, operator, opset, given))
+
+
+def _read_node(graph: _Graph, operator: str, opset: int | None, given: Arguments) -> Node:
+    inputs = getattr(given.get(1, "inputs"), "items", None)
+    names = [_text(value) for value in inputs or ()]
+    shapes = graph.shapes.get(names[0] or "?", []) if names else []
+    lengths: Value | None = None
+    if len(names) > 1 and names[1] != "":
+        constants = graph.constants.get(names[1] or "?", [])
+        lengths = constants[0] if len(constants) == 1 else Unknown()
+    outputs = given.get(2, "outputs")
+    # `make_node` skips an attribute that is None, which an unknown value may be.
+    attributes = {k: v for k, v in given.keywords.items() if not isinstance(v, Nothing | Unknown)}
+    is_vague = any(isinstance(given.keywords.get(key), Unknown) for key in ("split", "num_outputs"))
+    return Node(
+        operator,
+        opset,
+        shapes[0] if len(shapes) == 1 else Shape.unknown(),
+        given.get(None, "axis") or (Unknown() if given.is_open else integer(0)),
+        split_input=None if None in names[1:] else lengths,
+        split_attribute=attributes.get("split") and _constant(attributes["split"]),
+        num_outputs=attributes.get("num_outputs"),
+        outputs=outputs.size.value if isinstance(outputs, Items) else None,
+        is_complete=inputs is not None
+        and None not in names[1:]
+        and not given.is_open
+        and not is_vague,
+    )
+
+
+def _text(value: Value | None) -> str | None:
+    return value.text if isinstance(value, Text) else None
+
+
+def _constant(value: Value | None) -> Value:
+    return (value.contents if isinstance(value, Array) else value) or Unknown()

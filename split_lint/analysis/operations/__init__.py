@@ -1,0 +1,1 @@
+"""What each operator, builtin, constructor, array function and layer returns."""

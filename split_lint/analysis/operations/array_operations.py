@@ -1,0 +1,419 @@
+"""What array functions and methods do to shapes. A method's receiver is its first argument."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+from split_lint.analysis.domain import shapes
+from split_lint.analysis.domain.arguments import Arguments
+from split_lint.analysis.domain.shapes import Shape
+from split_lint.analysis.domain.values import (
+    Array,
+    Float,
+    Int,
+    Items,
+    Nothing,
+    Unknown,
+    Value,
+    element_of,
+    int_of,
+    shape_of,
+)
+from split_lint.analysis.operations.builtin_calls import as_items, fold, rounded, running_totals
+from split_lint.analysis.operations.constructors import dims_of, dtype_named, shape_from
+from split_lint.analysis.operations.indexing import numpy_scalar, shape_value
+from split_lint.analysis.operations.operators import derived, dtype_of, truth
+from split_lint.semantics.symbolic import Expr, concrete, product
+
+_AXIS = ("axis", "dim")
+_NUMPY_LIKE = ("numpy", "jax", "cupy", "mlx", "keras")
+
+
+@dataclass
+class Operation:
+    library: str | None
+    name: str
+    given: Arguments
+    is_method: bool
+
+    def __post_init__(self) -> None:
+        self.input = self.given.get(0, "input", "x", "a", "tensor") or Unknown()
+        self.shape = shape_of(self.input)
+
+    def giving(self, shape: Shape, keeps_dtype: bool = True) -> Array:
+        result = derived(self.library, shape, self.input)
+        result.dtype = dtype_of(self.input) if keeps_dtype else None
+        result.ids = frozenset({object()})
+        return result
+
+    def unknown(self) -> Array:
+        return self.giving(Shape.unknown(), keeps_dtype=False)
+
+    def rest(self, *keywords: str) -> list[Value]:
+        """A shape or a list of axes, which a method may take as loose arguments."""
+        values = self.given.positional[1:] if self.is_method else self.given.positional[1:2]
+        return values or list(filter(None, [self.given.get(None, *keywords)]))
+
+    def axes(self, *keywords: str) -> list[int] | None:
+        dims = dims_of(self.rest(*keywords))
+        return None if dims is None else concrete(dims)
+
+    def axis(self, position: int, default: int | None, *keywords: str) -> int | None:
+        value = self.given.get(position, *(keywords or _AXIS))
+        return default if value is None else int_of(value)
+
+
+def _same_shape(op: Operation) -> Value:
+    result = op.giving(op.shape, keeps_dtype=op.name in _KEEP_VALUES)
+    if isinstance(op.input, Array):
+        result.projected = op.input.projected
+        if op.name in _MAY_RETURN_INPUT:
+            result.ids = op.input.ids
+        if op.input.contents and op.name in _KEEP_VALUES | _CASTS:
+            result.contents = replace(op.input.contents, items=None, element=None, ids=frozenset())
+    if op.name in ("astype", "cast", "to", "type"):
+        result.dtype = dtype_named(op.given.get(1, "dtype"))
+    elif op.name in _CASTS:
+        result.dtype = {"long": "int", "double": "float", "half": "float"}.get(op.name, op.name)
+    if op.name in ("detach", "numpy", "stop_gradient", "requires_grad_"):
+        result.has_gradient = op.name == "requires_grad_" and None
+    if op.name == "numpy":
+        return replace(result, library="numpy", declared=op.library is None, traced_by=None)
+    return result
+
+
+def _round(op: Operation) -> Value:
+    if isinstance(op.input, Float) and op.library == "numpy" and len(op.given.positional) == 1:
+        whole = rounded(op.input, op.name if op.name in ("floor", "ceil") else "round")
+        return Float(whole.expr.value, whole=whole, may_be_array=op.input.may_be_array)
+    if isinstance(op.input, Unknown) and op.library == "numpy" and op.name in ("ceil", "floor"):
+        return Float(whole=Int(), may_be_array=True, may_be_int=True)
+    result = op.giving(op.shape, keeps_dtype=False)
+    return replace(result, dtype="float") if dtype_of(op.input) == "float" else result
+
+
+def _reshape(op: Operation) -> Value:
+    values = op.rest("shape", "newshape", "size")
+    dims = dims_of(values)
+    if dims is None or (op.name == "view" and op.library not in ("torch", None)):
+        is_shape = len(values) == 1 and isinstance(values[0], Items)
+        return op.giving(shape_from(values)) if is_shape else op.unknown()
+    if op.library in ("paddle", None):
+        # Paddle reads 0 as "keep this dimension".
+        dims = [Expr.fresh() if dim.value == 0 else dim for dim in dims]
+    return op.giving(shapes.reshape(op.shape, dims))
+
+
+def _flatten(op: Operation) -> Value:
+    start, end = (
+        op.axis(1, 0, "start_dim", "start_axis"),
+        op.axis(2, -1, "end_dim", "end_axis", "stop_axis"),
+    )
+    if (start, end) == (0, -1):
+        return op.giving(shapes.reshape(op.shape, [Expr.of(-1)]))
+    first, last = (None if axis is None else op.shape.position(axis) for axis in (start, end))
+    if first is None or last is None or first > last:
+        return op.unknown()
+    dims = op.shape.dims
+    merged = (*dims[:first], product(dims[first : last + 1]), *dims[last + 1 :])
+    return op.giving(Shape(merged) if op.shape.rest is None else Shape.unknown(*merged))
+
+
+def _unflatten(op: Operation) -> Value:
+    axis, sizes = op.axis(1, None), dims_of(op.given.positional[2:3])
+    if axis is None or sizes is None:
+        return op.unknown()
+    shape = op.shape.with_dim(axis, length := op.shape.dim(axis))
+    if (index := shape.position(axis)) is None:
+        return op.unknown()
+    inner = shapes.reshape(Shape((length,)), sizes).dims
+    return op.giving(Shape((*shape.dims[:index], *inner, *shape.dims[index + 1 :]), shape.rest))
+
+
+def _transpose(op: Operation) -> Value:
+    swaps = op.name == "swapaxes" or (op.name == "transpose" and op.library == "torch")
+    if swaps:
+        first, second = op.axis(1, None, "dim0", "axis1"), op.axis(2, None, "dim1", "axis2")
+        if first is None or second is None:
+            return op.unknown()
+        return op.giving(shapes.swap(op.shape, first, second))
+    axes = op.axes("axes", "perm", "dims")
+    if not op.rest("axes", "perm", "dims") and op.shape.rank is not None:
+        axes = list(range(op.shape.rank))[::-1]
+    # With two axes, `transpose` swaps in torch and Paddle, and permutes elsewhere.
+    if axes is None or (
+        op.name == "transpose" and op.library in (None, "paddle") and len(axes) == 2
+    ):
+        return op.unknown()
+    return op.giving(shapes.permute(op.shape, axes))
+
+
+def _expand_dims(op: Operation) -> Value:
+    axis = op.axis(1, None)
+    return op.unknown() if axis is None else op.giving(shapes.insert(op.shape, axis))
+
+
+def _squeeze(op: Operation) -> Value:
+    axes = op.axes(*_AXIS)
+    if not op.rest(*_AXIS):
+        return op.giving(shapes.by_numpy(lambda _, a: a.squeeze(), op.shape) or Shape.unknown())
+    if axes is None or any(op.shape.dim(axis).value != 1 for axis in axes):
+        return op.unknown()
+    return op.giving(shapes.remove(op.shape, axes))
+
+
+def _expand(op: Operation) -> Value:
+    dims = dims_of(op.rest("shape", "size"))
+    if dims is None:
+        return op.unknown()
+    axes = range(-len(dims), 0)
+    return op.giving(Shape.of([op.shape.dim(i) if dims[i].value == -1 else dims[i] for i in axes]))
+
+
+def _join(op: Operation) -> Value:
+    parts = op.given.get(0, "tensors", "values", "arrays", "x", "xs")
+    axis = op.axis(1, 0)
+    if not isinstance(parts, Items) or parts.kind not in ("list", "tuple"):
+        return Array(op.library)
+    inputs = parts.items or (element_of(parts),)
+    part_shapes = [shape_of(part) for part in inputs]
+    ranks = {shape.rank for shape in part_shapes}
+    if op.name == "hstack":
+        axis = None if len(ranks) > 1 or None in ranks else 0 if ranks == {1} else 1
+    elif op.name == "vstack":
+        axis = 0 if all(rank and rank > 1 for rank in ranks) else None
+    if axis is None or not parts.items:
+        shape = Shape.unknown()
+    elif op.name == "stack":
+        shape = shapes.insert(max(part_shapes, key=lambda s: s.rest is None), axis, parts.size)
+    else:
+        shape = shapes.concatenate(part_shapes, axis)
+    return replace(derived(op.library, shape, *inputs), ids=frozenset({object()}))
+
+
+def _reduce(op: Operation) -> Value:
+    axis = op.given.get(1, *_AXIS)
+    is_whole = axis is None or isinstance(axis, Nothing)
+    flat = isinstance(op.input, Items) and op.shape.rank == 1
+    if (
+        flat
+        and is_whole
+        and op.library == "numpy"
+        and op.name in ("sum", "prod")
+        and not op.given.keywords
+    ):
+        folded = fold("+" if op.name == "sum" else "*", op.input)
+        return replace(folded, is_numpy=True) if isinstance(folded, Int) else folded
+    kept = op.given.get(None, "keepdim", "keepdims")
+    keep = False if kept is None else truth(kept)
+    dims = dims_of([axis]) if axis else None
+    axes = None if dims is None else concrete(dims)
+    # With an axis, torch's max and min give values and indices; a third argument varies.
+    pairs = op.name in ("max", "min") and op.library in ("torch", "paddle", None)
+    if keep is None or len(op.given.positional) > 2 or (pairs and not is_whole):
+        return op.unknown()
+    if is_whole and not keep:
+        is_int = op.library == "numpy" and op.name != "mean" and dtype_of(op.input) == "int"
+        return (
+            numpy_scalar("int") if is_int and not op.given.keywords else op.giving(Shape(), False)
+        )
+    return op.giving(shapes.remove(op.shape, axes, keep), False) if axes else op.unknown()
+
+
+def _matmul(op: Operation) -> Value:
+    other = shape_of(op.given.get(1))
+    if op.given.keywords or len(op.given.positional) != 2 or (op.name == "dot" and other.rank != 2):
+        return op.unknown()
+    if op.name == "linear":
+        return replace(op.giving(op.shape.with_dim(-1, other.dim(0))), has_gradient=None)
+    if op.name == "dot" and op.shape.rank == 0:
+        return op.unknown()
+    result = derived(op.library, shapes.matmul(op.shape, other), *op.given.positional)
+    return replace(result, projected=True)
+
+
+def _elementwise(op: Operation) -> Value:
+    if len(op.given.positional) < 2:
+        return op.unknown()
+    shape = op.shape
+    for other in op.given.positional[1:3]:
+        shape = shapes.broadcast(shape, shape_of(other))
+    return derived(op.library, shape, *op.given.positional)
+
+
+def _cumsum(op: Operation) -> Value:
+    flattens = op.library in _NUMPY_LIKE and op.given.get(1, *_AXIS) is None
+    if op.given.keywords.keys() - {*_AXIS, "dtype"} or (op.shape.rank or 1) > 1:
+        return op.unknown()
+    totals = replace(running_totals(op.input, "list", "`cumsum`"), ids=frozenset({object()}))
+    is_flat = op.shape.rank == 1 or (
+        isinstance(op.input, Items)
+        and op.input.items is not None
+        and not any(isinstance(v, Items | Array) for v in op.input.items)
+    )
+    shape = Shape((totals.size,)) if is_flat else Shape((Expr.fresh(),)) if flattens else op.shape
+    if not is_flat:
+        totals.items, totals.size = None, Expr.fresh()
+    result = op.giving(shape, keeps_dtype="dtype" not in op.given.keywords)
+    result.contents = replace(totals, items=None) if result.dtype == "float" else totals
+    return result
+
+
+def _counted(op: Operation, role: str, varies: bool = False) -> Array:
+    """A 1-d array of lengths or of positions."""
+    length = Expr.fresh(varies_with=f"`{op.name}`" if varies else "")
+    contents = Items(size=length, role=role, origin=f"`{op.name}`")
+    return replace(op.giving(Shape((length,))), dtype="int", contents=contents)
+
+
+def _unique(op: Operation) -> Value:
+    wanted = [name for name in op.given.keywords if name.startswith("return_")]
+    if op.library in ("tensorflow", "jax") or len(op.given.positional) > 1:
+        return op.unknown()
+    if op.given.keywords.keys() & set(_AXIS):
+        return op.unknown()
+    values = op.giving(Shape((Expr.fresh(varies_with="`unique`"),)))
+    if wanted == ["return_counts"] and truth(op.given.keywords["return_counts"]):
+        return Items.of([values, _counted(op, "lengths")], "tuple")
+    return Unknown() if wanted else values
+
+
+def _nonzero(op: Operation) -> Value:
+    if len(op.given.positional) > 1:
+        return _elementwise(op)
+    if op.library in ("numpy", "cupy") and op.name != "argwhere":
+        return Items("tuple", element=_counted(op, "indices", varies=True))
+    if (
+        op.given.keywords
+        or op.library in ("jax", "keras", None)
+        or (op.name == "where" and op.library != "tensorflow")
+    ):
+        return op.unknown()
+    return op.giving(Shape((Expr.fresh(varies_with=f"`{op.name}`"), Expr.fresh())), False)
+
+
+def _tolist(op: Operation) -> Value:
+    source = op.input.contents if isinstance(op.input, Array) else op.input
+    if op.shape.rank == 0:
+        return _item(op)
+    if not isinstance(source, Items):
+        element = Int() if dtype_of(op.input) == "int" and op.shape.rank == 1 else None
+        return Items(element=element, size=op.shape.dim(0), ids=frozenset({object()}))
+    items = source.items and tuple(
+        replace(v, is_numpy=False) if isinstance(v, Int) else v for v in source.items
+    )
+    return replace(as_items(source, "list"), items=items)
+
+
+def _item(op: Operation) -> Value:
+    if isinstance(op.input, Int):
+        return replace(op.input, is_numpy=False)
+    return Float() if dtype_of(op.input) == "float" else Int()
+
+
+def _size(op: Operation) -> Value:
+    axis = op.given.get(1, *_AXIS)
+    if not op.is_method and op.library == "tensorflow":
+        return Array(op.library, Shape(), "int")
+    if not op.is_method:
+        return op.unknown() if op.library != "numpy" else Int()
+    if axis is None:
+        return shape_value(op.shape, "tuple" if op.library == "torch" else "size")
+    index = int_of(axis)
+    return Int() if index is None else Int(op.shape.dim(index))
+
+
+def _shape(op: Operation) -> Value:
+    if op.library in ("tensorflow", "paddle") and op.name == "shape":
+        rank = Expr.fresh() if op.shape.rank is None else Expr.of(op.shape.rank)
+        return Array(op.library, Shape((rank,)), "int")
+    return shape_value(op.shape)
+
+
+def _repeat(op: Operation) -> Value:
+    dims = dims_of(op.rest("reps", "multiples", "repeats"))
+    if op.name == "repeat" and op.library != "torch":
+        axis, times = op.axis(2, None), op.given.get(1)
+        if op.library not in _NUMPY_LIKE or axis is None or not isinstance(times, Int):
+            return op.unknown()
+        return op.giving(op.shape.with_dim(axis, op.shape.dim(axis) * times.expr))
+    if dims is None or op.shape.rank != len(dims):
+        return op.unknown()
+    return op.giving(Shape.of([a * b for a, b in zip(op.shape.dims, dims, strict=True)]))
+
+
+def _sort(op: Operation) -> Value:
+    """Only the functions: `ndarray.sort` gives None, and `torch.sort` a pair."""
+    keeps = op.library in _NUMPY_LIKE and not op.is_method and len(op.given.positional) == 1
+    return (
+        op.giving(op.shape, op.name == "sort") if keeps and not op.given.keywords else op.unknown()
+    )
+
+
+def _new(op: Operation) -> Value:
+    return replace(op.giving(shape_from(op.rest("size")), keeps_dtype=False), has_gradient=False)
+
+
+def _diff(op: Operation) -> Value:
+    result = op.unknown()
+    return replace(result, contents=Items(role="lengths", origin="`diff`"))
+
+
+_CASTS = {"astype", "bool", "cast", "double", "float", "half", "int", "long", "to", "type"}
+_KEEP_VALUES = {"clone", "contiguous", "copy", "cpu", "cuda", "detach", "identity", "numpy"}
+_MAY_RETURN_INPUT = _CASTS | {"contiguous", "cpu", "cuda", "dropout", "requires_grad_", "type_as"}
+_SAME_SHAPE = {
+    *("abs", "bfloat16", "cos", "dropout", "elu", "exp", "flip", "gelu", "layer_norm"),
+    *("leaky_relu", "log", "log_softmax", "masked_fill_", "mish", "neg", "normalize", "relu"),
+    *("relu6", "requires_grad_", "rsqrt", "selu", "sigmoid", "silu", "sin", "softmax", "softplus"),
+    *("sqrt", "square", "stop_gradient", "swish", "tanh", "type_as"),
+}
+
+
+def _table(
+    *rows: tuple[Callable[[Operation], Value], str],
+) -> dict[str, Callable[[Operation], Value]]:
+    return {name: handler for handler, names in rows for name in names.split()}
+
+
+OPERATIONS = dict.fromkeys(_CASTS | _KEEP_VALUES | _SAME_SHAPE, _same_shape) | _table(
+    (_round, "ceil floor rint round"),
+    (_reshape, "reshape view"),
+    (_flatten, "flatten ravel"),
+    (_unflatten, "unflatten"),
+    (_transpose, "permute swapaxes t transpose"),
+    (_expand_dims, "expand_dims unsqueeze"),
+    (_squeeze, "squeeze"),
+    (_expand, "broadcast_to expand"),
+    (_join, "cat concat concatenate hstack stack vstack"),
+    (_reduce, "amax amin max mean min prod reduce_max reduce_mean reduce_min reduce_sum sum"),
+    (_matmul, "bmm dot linear matmul mm"),
+    (_elementwise, "add div divide maximum minimum mul multiply sub subtract"),
+    (_cumsum, "cumsum"),
+    (_diff, "diff"),
+    (_new, "new_empty new_ones new_zeros"),
+    (_sort, "argsort sort"),
+    (_unique, "unique"),
+    (_nonzero, "argwhere nonzero where"),
+    (lambda op: _counted(op, "lengths"), "bincount"),
+    (lambda op: _counted(op, "indices", varies=True), "flatnonzero"),
+    (
+        lambda op: op.giving(Shape((Expr.fresh(varies_with=f"`{op.name}`"),))),
+        "intersect1d masked_select setdiff1d union1d",
+    ),
+    (_tolist, "tolist"),
+    (_item, "item"),
+    (_size, "size"),
+    (_shape, "get_shape shape"),
+    (_repeat, "repeat tile"),
+    (
+        lambda op: (
+            Int(product(op.shape.dims))
+            if op.shape.rest is None and op.library == "torch"
+            else Unknown(numeric=True)
+        ),
+        "numel",
+    ),
+    (lambda op: Int(shape_value(op.shape).size), "dim ndim"),
+)

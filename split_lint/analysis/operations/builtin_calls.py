@@ -1,0 +1,287 @@
+"""Python's own functions, and the few from its standard library that shapes pass through."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable
+from dataclasses import replace
+from functools import reduce
+from itertools import accumulate
+
+from split_lint.analysis.domain.arguments import Arguments
+from split_lint.analysis.domain.shapes import ONE
+from split_lint.analysis.domain.values import (
+    MOST_ITEMS,
+    Array,
+    Float,
+    Int,
+    Items,
+    Mapping,
+    Nothing,
+    Reference,
+    Text,
+    Unknown,
+    Value,
+    another,
+    element_of,
+    expr_of,
+    int_of,
+    integer,
+    join_all,
+    symbol_of,
+)
+from split_lint.analysis.operations.indexing import iterated, length_of, taken_out
+from split_lint.analysis.operations.operators import binary, boolean, number_of
+from split_lint.semantics.symbolic import Expr, Symbol
+
+ZERO = Expr.of(0)
+
+
+def rounded(value: Value | None, direction: str) -> Int:
+    """`int`, `floor`, `ceil` or `round` of a value."""
+    if isinstance(value, Int | Unknown):
+        return Int(
+            value.expr if isinstance(value, Int) or value.floor_of else Expr.fresh(),
+            floor_of=value.floor_of,
+        )
+    if isinstance(value, Text) and (value.text or "").isdecimal() and len(value.text or "") < 19:
+        return integer(int(value.text or ""))
+    if not isinstance(value, Float):
+        return Int()
+    if value.whole:
+        return Int(value.whole.expr, floor_of=value.whole.floor_of)
+    floor_of = value.ratio if direction in ("int", "floor") else None
+    if value.number is not None and math.isfinite(value.number):
+        apply: dict[str, Callable[[float], int]] = {
+            "floor": math.floor,
+            "ceil": math.ceil,
+            "round": round,
+        }
+        return Int(Expr.of(apply.get(direction, int)(value.number)), floor_of=floor_of)
+    if value.ratio is None or direction == "round":
+        return Int()
+    top, bottom = value.ratio
+    return Int(top // bottom if floor_of else -(-top // bottom), floor_of=floor_of)
+
+
+def as_items(value: Value | None, kind: str) -> Items:
+    """`list(value)` or `tuple(value)`."""
+    ids = frozenset({object()} if kind == "list" else ())
+    if value is None:
+        return Items.of((), kind)
+    if isinstance(value, Items) and value.kind != "iterator":
+        return replace(value, kind=kind, ids=ids)
+    if isinstance(value, Items):
+        # Something may already have taken items from an iterator that has a name.
+        return replace(value, kind=kind, ids=ids) if not value.symbol.name else Items(kind, ids=ids)
+    if isinstance(value, Array) and value.contents:
+        return replace(value.contents, kind=kind, ids=ids, items=None, element=iterated(value))
+    items = Items(kind, None, iterated(value), length_of(value), ids=ids)
+    if isinstance(value, Unknown) and value.expr.symbol:
+        items.symbol = value.expr.symbol
+    return items
+
+
+def running_totals(value: Value, kind: str, origin: str) -> Items:
+    source = value.contents if isinstance(value, Array) and value.contents else value
+    items = source.items if isinstance(source, Items) else None
+    totals = items and tuple(accumulate(items, lambda a, b: binary("+", a, b)))
+    size = source.size if isinstance(source, Items) else length_of(value)
+    return Items(kind, totals, Unknown(), size, role="indices", origin=origin, totals_of=source)
+
+
+def range_items(given: Arguments) -> Items:
+    bounds = [expr_of(value) or Expr.fresh() for value in given.positional]
+    for value in given.positional:
+        if value.split:
+            value.split.count_is_tested = True
+    if given.is_open or not 1 <= len(bounds) <= 3:
+        return Items("range", element=Int())
+    start, stop, step = [ZERO, *bounds, ONE] if len(bounds) == 1 else [*bounds, ONE][:3]
+    counts = start == ZERO and step == ONE
+    size = stop if counts and stop.value is None else Expr.fresh()
+    items = None
+    if start.value is not None and stop.value is not None and step.value:
+        size = Expr.of(count := max(-((start.value - stop.value) // step.value), 0))
+        if count <= MOST_ITEMS:
+            items = tuple(map(integer, range(start.value, stop.value, step.value)))
+    element = Int(counts_to=stop if counts else None)
+    result = Items("range", items, element, size, range_of=(start, stop, step))
+    if len(bounds) == 3:
+        result.role, result.origin = "indices", "a range with a step"
+    return result
+
+
+def fold(symbol: str, value: Value | None) -> Value:
+    """`sum` or `prod`."""
+    if not isinstance(value, Items):
+        source = symbol_of(value)
+        return Unknown(Expr.of(Symbol(key=source and (source.key, symbol))), numeric=True)
+    if value.items is not None:
+        start: Value = integer(0 if symbol == "+" else 1)
+        return reduce(lambda a, b: binary(symbol, a, b), value.items, start)
+    expr = Expr.of(Symbol(key=(value.symbol.key, symbol)))
+    if isinstance(value.element, Int):
+        return Int(expr, is_numpy=value.element.is_numpy, drawn_from=value.part_of)
+    return Unknown(expr, numeric=True, drawn_from=value.part_of)
+
+
+def _extreme(pick: Callable[[list[int]], int], given: Arguments) -> Value:
+    values = given.positional
+    if len(values) == 1 and isinstance(values[0], Items):
+        values = list(values[0].items or [element_of(values[0])])
+    if (
+        given.keywords
+        or given.is_open
+        or (len(given.positional) == 1 and values == given.positional)
+    ):
+        return Unknown()
+    if all(isinstance(value, Int) for value in values):
+        numbers = [number for number in map(int_of, values) if number is not None]
+        numpy = all(getattr(value, "is_numpy", False) for value in values)
+        return Int(
+            Expr.of(pick(numbers)) if len(numbers) == len(values) else Expr.fresh(), is_numpy=numpy
+        )
+    if any(isinstance(value, Int) or getattr(value, "numeric", False) for value in values):
+        # Comparing with a number fails for a list and for an array of several items.
+        return Int()
+    return Unknown(hint="int")
+
+
+def _zip(given: Arguments) -> Value:
+    for value in given.positional:
+        if value.split and isinstance(value, Items):
+            value.split.iterated = True
+            value.split.zipped_with += [length_of(v) for v in given.positional if v is not value]
+    row = Items.of(map(iterated, given.positional), "tuple")
+    return Items("iterator", element=Unknown() if given.is_open else row)
+
+
+def _enumerate(value: Value) -> Value:
+    if value.split:
+        value.split.iterated = True
+    return Items("iterator", element=Items.of([Int(), iterated(value)], "tuple"))
+
+
+def _length(value: Value) -> Value:
+    return Int(length_of(value), split=value.split if isinstance(value, Items) else None)
+
+
+def _isinstance(given: Arguments) -> Value:
+    value, wanted = given.get(0), class_names(given.get(1))
+    own = {Int: "int", Text: "str", Nothing: "NoneType"}.get(type(value) if value else Value)
+    if isinstance(value, Items) and value.kind in ("list", "tuple"):
+        # A join may have merged a list with a tuple.
+        return boolean(
+            True if {"list", "tuple"} <= wanted else False if wanted == {"int"} else None
+        )
+    if own is None or not wanted or getattr(value, "is_numpy", False):
+        return boolean(None)
+    return boolean(own in wanted or (False if wanted <= {"int", "str", "list", "tuple"} else None))
+
+
+def class_names(value: Value | None) -> set[str]:
+    """The last names of the classes in an `isinstance` test."""
+    classes = value.items or (Unknown(),) if isinstance(value, Items) else (value,)
+    return {c.path.rpartition(".")[2] if isinstance(c, Reference) else "?" for c in classes}
+
+
+def _first(handler: Callable[[Value], Value]) -> Callable[[Arguments], Value]:
+    def call(given: Arguments) -> Value:
+        alone = len(given.positional) == 1 and not given.keywords and not given.is_open
+        return handler(given.positional[0]) if alone else Unknown()
+
+    return call
+
+
+def _divmod(given: Arguments) -> Value:
+    if len(given.positional) != 2:
+        return Unknown()
+    return Items.of((binary(symbol, *given.positional) for symbol in ("//", "%")), "tuple")
+
+
+def _map(given: Arguments) -> Value:
+    return replace(_mapped(given), part_of=getattr(given.get(1), "part_of", None))
+
+
+def _mapped(given: Arguments) -> Items:
+    function, values = given.get(0), given.get(1)
+    if not isinstance(function, Reference) or function.path not in ("builtins.len", "builtins.int"):
+        return Items(
+            "iterator", size=length_of(values) if len(given.positional) == 2 else Expr.fresh()
+        )
+    role, origin = (
+        ("lengths", "`len` of each item") if function.path.endswith("len") else (None, "")
+    )
+    return Items("iterator", element=Int(), role=role, origin=origin)
+
+
+def _float(value: Value) -> Value:
+    number = number_of(value)
+    whole = value if isinstance(value, Int) else getattr(value, "whole", None)
+    return Float(number and float(number), getattr(value, "ratio", None), whole)
+
+
+FUNCTIONS: dict[str, Callable[[Arguments], Value]] = {
+    "builtins.abs": _first(
+        lambda value: Int() if isinstance(value, Int) else Unknown(numeric=True)
+    ),
+    "builtins.bool": lambda _: boolean(None),
+    "builtins.dict": lambda given: Mapping(
+        None if given.positional or given.is_open else given.keywords, ids=frozenset({object()})
+    ),
+    "builtins.divmod": _divmod,
+    "builtins.enumerate": _first(_enumerate),
+    "builtins.float": _first(_float),
+    "builtins.input": lambda _: Text(),
+    "builtins.int": lambda given: rounded(
+        given.get(0) if len(given.positional) == 1 else None, "int"
+    ),
+    "builtins.isinstance": _isinstance,
+    "builtins.iter": _first(lambda value: Items("iterator", element=iterated(value))),
+    "builtins.len": _first(_length),
+    "builtins.list": lambda given: as_items(given.get(0), "list"),
+    "builtins.map": _map,
+    "builtins.max": lambda given: _extreme(max, given),
+    "builtins.min": lambda given: _extreme(min, given),
+    "builtins.range": range_items,
+    "builtins.repr": lambda _: Text(),
+    "builtins.round": _first(lambda value: rounded(value, "round")),
+    "builtins.sorted": lambda given: Items(element=another(iterated(given.get(0) or Unknown()))),
+    "builtins.str": lambda _: Text(),
+    "builtins.sum": _first(lambda value: fold("+", value)),
+    "builtins.tuple": lambda given: as_items(given.get(0), "tuple"),
+    "builtins.zip": _zip,
+    "itertools.accumulate": _first(lambda value: running_totals(value, "iterator", "`accumulate`")),
+    "math.ceil": _first(lambda value: rounded(value, "ceil")),
+    "math.floor": _first(lambda value: rounded(value, "floor")),
+    "math.prod": _first(lambda value: fold("*", value)),
+    "math.sqrt": lambda _: Float(),
+    "os.getenv": lambda given: Text() if len(given.positional) == 1 else Unknown(),
+}
+CONSTANTS: dict[str, Callable[[], Value]] = {
+    "numpy.newaxis": Nothing,
+    "tensorflow.newaxis": Nothing,
+    "jax.numpy.newaxis": Nothing,
+    "os.environ": lambda: Mapping({"": Text()}),
+    "sys.argv": lambda: Items(element=Text()),
+}
+
+_TEXT_METHODS = {"decode", "format", "join", "lower", "lstrip", "rstrip", "strip", "upper"}
+
+
+def plain_method(base: Value, name: str, given: Arguments) -> Value | None:
+    """A method of a string, list or dict."""
+    if isinstance(base, Mapping):
+        values = taken_out(join_all((base.entries or {}).values()))
+        if name in ("items", "values"):
+            row = Items.of([Unknown(), values], "tuple") if name == "items" else values
+            return Items("iterator", element=row)
+        return Unknown()
+    if isinstance(base, Text):
+        if name in ("split", "splitlines", "rsplit"):
+            return Items(element=Text())
+        return Text() if name in _TEXT_METHODS or name == "replace" else Unknown(foreign=True)
+    if isinstance(base, Items) and base.kind != "slice":
+        return as_items(base, "list") if name in ("copy", "as_list") else Unknown()
+    return Unknown(foreign=True) if name in _TEXT_METHODS - {"decode"} else None

@@ -1,0 +1,229 @@
+"""The functions that make an array from a shape, a range or Python data."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from split_lint.analysis.domain.arguments import Arguments
+from split_lint.analysis.domain.shapes import Shape
+from split_lint.analysis.domain.values import (
+    Array,
+    Int,
+    Items,
+    Nothing,
+    Reference,
+    Text,
+    Unknown,
+    Value,
+    expr_of,
+    integer,
+    shape_of,
+    symbol_of,
+)
+from split_lint.analysis.operations.builtin_calls import range_items
+from split_lint.analysis.operations.operators import derived, dtype_of, truth
+from split_lint.semantics.symbolic import Expr, Symbol
+
+_SHAPE_KEYWORDS = ("shape", "size", "dims")
+# Where the shape stands among the positional arguments, by module and then by name.
+_SHAPE_POSITIONS = {
+    "": dict.fromkeys(("empty", "fill", "full", "ones", "rand", "randn", "zeros"), 0),
+    "numpy.random": {
+        **dict.fromkeys(("rand", "randn", "random", "random_sample", "standard_normal"), 0),
+        **dict.fromkeys(("integers", "normal", "randint", "uniform"), 2),
+    },
+    "tensorflow.random": dict.fromkeys(("normal", "truncated_normal", "uniform"), 0),
+    "keras.random": dict.fromkeys(("normal", "randint", "uniform"), 0),
+    "jax.random": dict.fromkeys(("normal", "randint", "uniform"), 1),
+    "mlx.core.random": {"normal": 0, "randint": 2, "uniform": 2},
+    "tensorflow": {"placeholder": 1, "random_normal": 0, "random_uniform": 0, "TensorSpec": 0},
+}
+_CONVERTERS = {
+    *("array", "as_tensor", "asanyarray", "asarray", "constant", "convert_to_numpy"),
+    *("convert_to_tensor", "device_put", "from_numpy", "Parameter", "tensor", "to_tensor"),
+    "Variable",
+}
+
+
+def dims_of(values: list[Value], is_open: bool = False) -> list[Expr] | None:
+    """The dimensions in `(2, 3)`, in `2, 3` or in `5`."""
+    if is_open or not values:
+        return None
+    if len(values) == 1:
+        only = values[0]
+        if isinstance(only, Items):
+            if only.items is None:
+                return None
+            values = list(only.items)
+        elif not isinstance(only, Int) and (
+            not isinstance(only, Unknown) or (symbol_of(only) and not only.numeric)
+        ):
+            return None
+    return [expr_of(value) or Expr.fresh() for value in values]
+
+
+def shape_from(values: list[Value], is_open: bool = False) -> Shape:
+    if len(values) == 1 and isinstance(values[0], Items) and values[0].shape_of:
+        return values[0].shape_of
+    dims = dims_of(values, is_open)
+    return Shape.unknown() if dims is None else Shape.of(dims)
+
+
+def dtype_named(value: Value | None) -> str | None:
+    name = (
+        value.path
+        if isinstance(value, Reference)
+        else value.text
+        if isinstance(value, Text)
+        else ""
+    )
+    name = (name or "").rpartition(".")[2]
+    kinds = (
+        ("int", "int"),
+        ("long", "int"),
+        ("float", "float"),
+        ("double", "float"),
+        ("bool", "bool"),
+    )
+    # torch reads a uint8 index as a mask.
+    return None if name == "uint8" else next((kind for word, kind in kinds if word in name), None)
+
+
+def construct(library: str, module: str, name: str, given: Arguments) -> Array | None:
+    """The array that a constructor makes, or None where the function is not one."""
+    position = _SHAPE_POSITIONS.get(module, {}).get(name)
+    if position is None and not module.endswith("random"):
+        position = _SHAPE_POSITIONS[""].get(name)
+    if position is not None:
+        array = _from_shape(library, name, position, given)
+    elif name in _CONVERTERS:
+        array = _converted(library, name, given)
+    elif name.endswith("_like"):
+        shape = Shape.unknown() if "shape" in given.keywords else shape_of(given.get(0))
+        array = Array(library, shape, has_gradient=False)
+    elif name in _OTHERS:
+        array = replace(_OTHERS[name](library, given), has_gradient=False)
+    else:
+        return None
+    stated = given.keywords.get("dtype")
+    if stated or given.is_open:
+        array.dtype = dtype_named(stated)
+    if array.contents and array.dtype != "int":
+        array.contents = replace(array.contents, items=None, element=None)
+    if name == "Parameter" or "requires_grad" in given.keywords:
+        array.has_gradient = name == "Parameter" or truth(given.keywords["requires_grad"])
+    array.ids = array.ids or frozenset({object()})
+    return array
+
+
+def _from_shape(library: str, name: str, position: int, given: Arguments) -> Array:
+    loose = (library == "torch" and name != "full") or (
+        library == "numpy" and name in ("rand", "randn")
+    )
+    values = given.positional if loose else given.positional[position : position + 1]
+    values = values or list(filter(None, [given.get(None, *_SHAPE_KEYWORDS)]))
+    plain = loose or len(given.positional) <= position + 1
+    dtype = "int" if "int" in name else "float" if plain and name not in ("full", "fill") else None
+    return Array(library, shape_from(values, given.is_open), dtype, has_gradient=False)
+
+
+def _converted(library: str, name: str, given: Arguments) -> Array:
+    data = given.get(0, "data", "value", "x", "a", "object")
+    library = "numpy" if name == "convert_to_numpy" else library
+    reshapes = {"shape", "ndmin"} & given.keywords.keys() or len(given.positional) > 2
+    shape = Shape.unknown() if reshapes or given.is_open else shape_of(data)
+    array = replace(derived(library, shape, data), declared=False)
+    array.dtype = dtype_of(data) if len(given.positional) <= 1 else dtype_named(given.get(1))
+    if isinstance(data, Array):
+        # It may be the very same object, or share its memory.
+        array.ids = data.ids if data.library == library else frozenset()
+    else:
+        array.has_gradient = False
+    if (
+        isinstance(data, Items)
+        and data.kind != "iterator"
+        and shape.rest is not None
+        and not reshapes
+    ):
+        is_flat = all(isinstance(item, Unknown) for item in data.items or ()) and data.items
+        array.contents = replace(data, ids=frozenset({object()})) if is_flat or data.role else None
+    elif isinstance(data, Items) and shape.rank == 1:
+        array.contents = replace(data, ids=frozenset({object()}))
+    return array
+
+
+def _arange(library: str, given: Arguments) -> Array:
+    bounds = given.positional[:3]
+    if given.keywords.keys() - {"dtype", "device", "requires_grad", "name"} or given.is_open:
+        return Array(library, Shape((Expr.fresh(),)))
+    if not all(isinstance(bound, Int | Unknown) for bound in bounds):
+        dtype = "float" if "float" in map(dtype_of, bounds) else None
+        return Array(library, Shape((Expr.fresh(),)), dtype)
+    items = replace(range_items(Arguments(bounds, {})), ids=frozenset({object()}))
+    dtype = "int" if all(isinstance(bound, Int) for bound in bounds) else None
+    return Array(library, Shape((items.size,)), dtype, items)
+
+
+def _linspace(library: str, given: Arguments) -> Array:
+    count = given.get(2, "num", "steps") or (integer(50) if library == "numpy" else None)
+    scalars = all(shape_of(bound).rank == 0 for bound in given.positional[:2])
+    if "retstep" in given.keywords or not scalars or given.is_open:
+        return Array(library)
+    return Array(
+        library,
+        Shape.of([expr_of(count) or Expr.fresh()]),
+        "float" if len(given.positional) < 4 else None,
+    )
+
+
+def _eye(library: str, given: Arguments) -> Array:
+    rows = expr_of(given.get(0)) or Expr.fresh()
+    columns = given.get(1, "M", "m", "num_columns")
+    if "batch_shape" in given.keywords or len(given.positional) > 2:
+        return Array(library)
+    square = columns is None or isinstance(columns, Nothing)
+    return Array(library, Shape.of([rows, rows if square else expr_of(columns) or Expr.fresh()]))
+
+
+def _permutation(library: str, given: Arguments) -> Array:
+    source = given.get(1 if library == "jax" else 0)
+    if isinstance(source, Int):
+        return Array(library, Shape.of([source.expr]), "int")
+    return Array(library, source.shape if isinstance(source, Array) else Shape((), Symbol()))
+
+
+def _randint(library: str, given: Arguments) -> Array:
+    shapes: list[Value] = [
+        v for v in (*given.positional, given.get(None, "size", "shape")) if isinstance(v, Items)
+    ]
+    return Array(library, shape_from(shapes[:1]), "int")
+
+
+def _keras_input(library: str, given: Arguments) -> Array:
+    dims = dims_of(list(filter(None, [given.get(0, "shape")])))
+    batch = expr_of(given.get(1, "batch_size")) or Expr.fresh()
+    return Array(library, Shape.unknown() if dims is None else Shape.of([batch, *dims]))
+
+
+_OTHERS: dict[str, Callable[[str, Arguments], Array]] = {
+    "arange": _arange,
+    "eye": _eye,
+    "Input": _keras_input,
+    "linspace": _linspace,
+    "permutation": _permutation,
+    "randint": _randint,
+    "randperm": _permutation,
+}
+
+
+CONSTRUCTOR_NAMES = {
+    *_CONVERTERS,
+    *_OTHERS,
+    *(name for names in _SHAPE_POSITIONS.values() for name in names),
+    *(f"{name}_like" for name in ("empty", "full", "ones", "rand", "randn", "zeros")),
+}
+
+
+def tensorflow_range(given: Arguments) -> Array:
+    return replace(_arange("tensorflow", given), ids=frozenset({object()}))

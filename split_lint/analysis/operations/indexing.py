@@ -1,0 +1,262 @@
+"""Subscripts, attributes and iteration on abstract values."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from split_lint.analysis.domain.shapes import ONE, Shape, permute, slice_length, swap
+from split_lint.analysis.domain.values import (
+    Array,
+    Dots,
+    Float,
+    Int,
+    Items,
+    Mapping,
+    Nothing,
+    Pandas,
+    Slice,
+    Text,
+    Unknown,
+    Value,
+    another,
+    element_of,
+    expr_of,
+    forgotten,
+    int_of,
+    integer,
+    shape_of,
+    symbol_of,
+)
+from split_lint.analysis.operations.operators import derived, dtype_of
+from split_lint.semantics.symbolic import Expr, product
+
+
+def shape_value(shape: Shape, kind: str = "tuple") -> Items:
+    if shape.rest is None:
+        return replace(Items.of(map(Int, shape.dims), kind), shape_of=shape)
+    return Items(kind, element=Int(), size=Expr.of(shape.rest.member(".ndim")), shape_of=shape)
+
+
+def attribute(base: Value, name: str) -> Value:
+    if isinstance(base, Pandas):
+        if name in ("iloc", "loc", "T", "index", "columns"):
+            return Pandas("indexer") if "loc" in name else Unknown(foreign=True)
+        return Array("numpy", declared=True) if name == "values" else Unknown(foreign=True)
+    if name == "shape" and isinstance(base, Array | Unknown | Items):
+        return shape_value(shape_of(base))
+    if isinstance(base, Array):
+        return _array_attribute(base, name)
+    if (symbol := symbol_of(base)) is not None:
+        return Unknown(Expr.of(symbol.member(f".{name}")))
+    return Unknown()
+
+
+def _array_attribute(array: Array, name: str) -> Value:
+    shape, rank = array.shape, array.shape.rank
+    if name == "ndim":
+        return Int(shape_value(shape).size)
+    if name == "size" and array.library in ("numpy", "jax", "cupy", "mlx"):
+        return Int() if rank is None else Int(product(shape.dims))
+    if name == "T":
+        flipped = Shape.unknown() if rank is None else permute(shape, range(rank)[::-1])
+        return derived(array.library, flipped, array)
+    if name == "mT":
+        return derived(array.library, swap(shape, -1, -2), array)
+    if name in ("data", "grad") and array.library == "torch":
+        return Array("torch", shape, has_gradient=False)
+    return derived(array.library, shape, array) if name in ("real", "imag") else Unknown()
+
+
+def subscript(base: Value, index: Value) -> Value:
+    if isinstance(base, Array):
+        return _index_array(base, index)
+    if isinstance(base, Pandas):
+        keeps = isinstance(index, Slice | Items | Array) or base.name == "DataFrame"
+        name = "Series" if isinstance(index, Text) or base.name == "Series" else "DataFrame"
+        is_cell = isinstance(index, Items) and index.kind == "tuple"
+        return Pandas(name) if keeps and not is_cell else Unknown(foreign=True)
+    if isinstance(base, Text):
+        return Text()
+    if isinstance(base, Mapping) and base.entries and isinstance(index, Text):
+        # The empty key stands for any key.
+        return taken_out(base.entries.get(index.text or "") or base.entries.get("") or Unknown())
+    parts = index.items if isinstance(index, Items) and index.kind == "tuple" else None
+    is_masked = isinstance(base, Unknown) and _is_own_mask(index, base)
+    if is_masked:
+        return Array(None, Shape.unknown(varies_with="a boolean mask"))
+    if any(isinstance(part, Slice | Dots | Nothing) for part in parts or ()):
+        return _index_array(Array(None, shape_of(base)), index)
+    if isinstance(base, Items):
+        return _slice_items(base, index) if isinstance(index, Slice) else item(base, index)
+    if not isinstance(base, Unknown) or (symbol := symbol_of(base)) is None:
+        return Unknown()
+    if isinstance(index, Slice):
+        return (
+            Unknown(foreign=True)
+            if base.foreign
+            else _slice_items(Items("slice", symbol=symbol), index)
+        )
+    key = repr(index.text) if isinstance(index, Text) and index.text else int_of(index)
+    if key is None:
+        return Unknown()
+    return Unknown(
+        Expr.of(symbol.member(f"[{key}]")),
+        drawn_from=symbol if isinstance(key, int) else None,
+        # ONNX keeps a Split node's lengths under this name.
+        role="lengths" if key == "'split'" else None,
+    )
+
+
+def _is_own_mask(index: Value, base: Unknown) -> bool:
+    if isinstance(index, Unknown):
+        return index.compares is not None and index.compares == base.expr
+    return isinstance(index, Array) and index.dtype == "bool" and not base.foreign
+
+
+def taken_out(value: Value) -> Value:
+    """An element of a container. A list inside another may have been changed through it."""
+    is_mutable = isinstance(value, Mapping) or (isinstance(value, Items) and value.kind == "list")
+    return forgotten(value) if is_mutable and not value.split else value
+
+
+def item(items: Items, index: Value) -> Value:
+    position = int_of(index)
+    if position is None:
+        if isinstance(index, Int) or items.split:
+            return another(element_of(items))
+        # An unknown index may be a slice.
+        return Unknown()
+    if items.items is not None:
+        in_range = -len(items.items) <= position < len(items.items)
+        return taken_out(items.items[position]) if in_range else Unknown()
+    if items.shape_of is not None:
+        return Int(items.shape_of.dim(position))
+    element = another(items.element)
+    if isinstance(element, Int | Unknown) and element.expr.value is None:
+        expr = Expr.of(items.symbol.member(f"[{position}]"))
+        return replace(element, expr=expr, drawn_from=items.symbol)
+    return element
+
+
+def _bounds(index: Slice) -> list[Expr | None]:
+    parts = (index.start, index.stop, index.step)
+    return [
+        None if p is None or isinstance(p, Nothing) else expr_of(p) or Expr.fresh() for p in parts
+    ]
+
+
+def _slice_items(items: Items, index: Slice) -> Items:
+    bounds = _bounds(index)
+    start, stop, step = (bound.value if bound else None for bound in bounds)
+    known = all(bound is None or bound.value is not None for bound in bounds) and step != 0
+    kind = "tuple" if items.kind == "size" else items.kind
+    if items.items is not None and known:
+        result = Items.of(items.items[start:stop:step], kind)
+    elif items.shape_of and known and step is None and (span := _fixed_span(start, stop)):
+        result = Items.of((Int(items.shape_of.dim(axis)) for axis in span), kind)
+    else:
+        size = slice_length(items.size, *bounds)
+        result = Items(kind, None, element_of(items), size, ids=frozenset({object()}))
+    result.role, result.origin, result.part_of = items.role, items.origin, items.symbol
+    if known and (start or 0, stop, step) == (0, -1, None):
+        result.trimmed_from = items
+    return result
+
+
+def _fixed_span(start: int | None, stop: int | None) -> range | None:
+    """The axes of `shape[:2]` or `shape[-2:]`."""
+    span = range(start or 0, stop or 0)
+    same_side = ((start or 0) < 0 and (stop or 0) <= 0) or ((start or 0) >= 0 and (stop or 0) > 0)
+    return span if same_side and 0 < len(span[:9]) <= 8 else None
+
+
+def _index_array(array: Array, index: Value) -> Value:
+    is_tuple = isinstance(index, Items) and index.kind == "tuple"
+    parts = index.items if isinstance(index, Items) and is_tuple else (index,)
+    if array.contents and isinstance(index, Int) and array.library == "numpy":
+        element = item(array.contents, index)
+        if isinstance(element, Int) and array.dtype == "int":
+            return replace(element, is_numpy=True)
+    shape = _indexed_shape(array.shape, parts) if parts is not None else Shape.unknown()
+    if array.library == "numpy" and shape.rank == 0:
+        return numpy_scalar(array.dtype)
+    if (
+        array.library == "numpy"
+        and array.dtype is None
+        and not shape.dims
+        and not isinstance(index, Slice)
+    ):
+        # This may be an element of an array of objects or strings.
+        return replace(derived("numpy", shape, array), declared=True)
+    result = derived(array.library, shape, array)
+    result.dtype = array.dtype
+    if array.contents and isinstance(index, Slice):
+        result.contents = replace(_slice_items(array.contents, index), ids=array.contents.ids)
+    return result
+
+
+def numpy_scalar(dtype: str | None) -> Value:
+    if dtype == "int":
+        return Int(is_numpy=True)
+    return Float() if dtype == "float" else Unknown()
+
+
+def _indexed_shape(shape: Shape, parts: tuple[Value, ...]) -> Shape:
+    if len(parts) == 1 and isinstance(parts[0], Array | Items):
+        return _selected_rows(shape, parts[0])
+    if not all(
+        isinstance(p, Slice | Dots | Nothing) or (dtype_of(p) == "int" and isinstance(p, Int))
+        for p in parts
+    ):
+        return Shape.unknown()
+    consumed = sum(isinstance(part, Slice | Int) for part in parts)
+    dots = [i for i, part in enumerate(parts) if isinstance(part, Dots)]
+    if len(dots) > 1 or (shape.rest is None and consumed > len(shape.dims)):
+        return Shape.unknown()
+    if shape.rest is not None:
+        if dots != [0]:
+            return Shape.unknown()
+        reach = max(consumed, len(shape.dims))
+        last = Shape(tuple(shape.dim(axis) for axis in range(-reach, 0)))
+        return Shape.unknown(*_indexed_shape(last, parts).dims)
+    remaining, dims = list(shape.dims), []
+    for part in parts:
+        if isinstance(part, Dots):
+            skipped = len(shape.dims) - consumed
+            dims += remaining[:skipped]
+            del remaining[:skipped]
+        elif isinstance(part, Nothing):
+            dims.append(ONE)
+        elif isinstance(part, Slice):
+            dims.append(slice_length(remaining.pop(0), *_bounds(part)))
+        else:
+            remaining.pop(0)
+    return Shape.of(dims + remaining)
+
+
+def _selected_rows(shape: Shape, index: Value) -> Shape:
+    rows = shape_of(index)
+    if dtype_of(index) == "bool":
+        if rows.rank is None or shape.rank is None:
+            return Shape.unknown(varies_with="a boolean mask")
+        return Shape((Expr.fresh(varies_with="a boolean mask"), *shape.dims[rows.rank :]))
+    if dtype_of(index) == "int" and rows.rank == 1 and shape.rank:
+        return Shape((rows.dims[0], *shape.dims[1:]))
+    return Shape.unknown()
+
+
+def length_of(value: Value | None) -> Expr:
+    if isinstance(value, Items) and value.kind != "slice":
+        return value.size
+    if isinstance(value, Text) and value.text is not None:
+        return Expr.of(len(value.text))
+    return shape_of(value).dim(0)
+
+
+def iterated(value: Value) -> Value:
+    """One element of a loop over the value."""
+    if isinstance(value, Items):
+        return taken_out(element_of(value))
+    if isinstance(value, Array):
+        return another(_index_array(replace(value, contents=None), integer(0)))
+    return Text() if isinstance(value, Text) else Unknown()

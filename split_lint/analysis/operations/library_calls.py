@@ -1,0 +1,202 @@
+"""Routes a call of an imported function, or of an array's method, to the table that knows it."""
+
+from __future__ import annotations
+
+import sys
+from dataclasses import replace
+from functools import cache
+
+from split_lint.analysis.domain.arguments import Arguments
+from split_lint.analysis.domain.shapes import Shape
+from split_lint.analysis.domain.values import (
+    Array,
+    Float,
+    Int,
+    Items,
+    Pandas,
+    Reference,
+    Unknown,
+    Value,
+)
+from split_lint.analysis.operations import builtin_calls
+from split_lint.analysis.operations.array_operations import OPERATIONS, Operation
+from split_lint.analysis.operations.constructors import (
+    CONSTRUCTOR_NAMES,
+    construct,
+    dtype_named,
+    tensorflow_range,
+)
+from split_lint.analysis.operations.layers import build_layer, is_layer
+from split_lint.analysis.operations.operators import derived
+from split_lint.semantics.catalog import library_of
+from split_lint.semantics.names import CALL_NAMES
+
+# Modules whose lower-case functions give arrays.
+_ARRAY_MODULES = {
+    *("numpy", "numpy.fft", "numpy.linalg", "numpy.random", "cupy", "cupy.random"),
+    *("torch", "torch.fft", "torch.linalg", "torch.nn.functional"),
+    *("tensorflow", "tensorflow.linalg", "tensorflow.math", "tensorflow.nn", "tensorflow.random"),
+    *("jax.lax", "jax.nn", "jax.numpy", "jax.random", "flax.linen", "flax.nnx"),
+    *("keras.ops", "keras.ops.numpy", "keras.random", "keras.src.ops", "keras.activations"),
+    *("mlx.core", "mlx.core.fast", "mlx.core.random", "mlx.nn", "paddle", "paddle.nn.functional"),
+}
+_CONSTRUCTOR_MODULES = _ARRAY_MODULES | {"jax", "keras", "keras.layers", "torch.nn"}
+_NOT_ARRAYS = (
+    "compile",
+    "cond",
+    "device",
+    "function",
+    "get_",
+    "is",
+    "load",
+    "py_",
+    "scan",
+    "while",
+)
+# Methods that only torch's tensors have, and methods that only arrays have.
+_TORCH_METHODS = {
+    "contiguous",
+    "masked_fill_",
+    "new_empty",
+    "new_ones",
+    "new_zeros",
+    "permute",
+    "type_as",
+    "unflatten",
+    "unsqueeze",
+}
+_ARRAY_METHODS = _TORCH_METHODS | {
+    *("astype", "bfloat16", "cpu", "cumsum", "detach", "dim", "expand", "flatten", "float", "half"),
+    *("long", "numel", "numpy", "reshape", "sigmoid", "size", "softmax", "squeeze", "swapaxes"),
+    *("tolist", "item", "unique", "transpose", "view", "get_shape"),
+}
+_PANDAS_KEEPING = {
+    *("assign", "astype", "copy", "drop", "drop_duplicates", "dropna", "fillna", "head", "merge"),
+    *("query", "reindex", "rename", "reset_index", "sample", "set_index", "sort_index"),
+    *("sort_values", "tail"),
+}
+
+
+_KNOWN_CALLS = {
+    *OPERATIONS,
+    *CALL_NAMES,
+    *CONSTRUCTOR_NAMES,
+    *(path.rpartition(".")[2] for path in builtin_calls.FUNCTIONS),
+    *("Constant", "Size", "TensorShape", "__init__", "function", "get", "jit", "partial", "pjit"),
+    *("from_array", "make_opsetid", "make_operatorsetid"),
+}
+
+
+@cache
+def is_known_call(name: str) -> bool:
+    """Whether the arguments of a function of this name are read. Pruning drops the others'."""
+    return (
+        name in _KNOWN_CALLS
+        or is_layer(name)
+        or name.startswith(("int", "float", "read_", "make_"))
+    )
+
+
+def call_imported(function: Reference, given: Arguments) -> Value:
+    path = function.path
+    if path in builtin_calls.FUNCTIONS:
+        return builtin_calls.FUNCTIONS[path](given)
+    module, _, name = path.rpartition(".")
+    given = given if is_known_call(name) else Arguments([], {}, is_open=True)
+    if module == "pandas":
+        return _call_pandas(name, given)
+    if (library := library_of(path)) is None:
+        is_standard = module.partition(".")[0] in sys.stdlib_module_names
+        passes_through = module in ("builtins", "copy", "functools", "pickle", "random", "typing")
+        return Unknown(foreign=name[:1].isupper() or (is_standard and not passes_through))
+    if len({library_of(other) for other in function.paths}) > 1:
+        result = _call_library(library, module, name, given)
+        is_alike = {library_of(other) for other in function.paths} <= {"numpy", "cupy", "jax"}
+        return (
+            replace(result, declared=True) if isinstance(result, Array) and is_alike else Unknown()
+        )
+    return _call_library(library, module, name, given)
+
+
+def _call_library(library: str, module: str, name: str, given: Arguments) -> Value:
+    if module == "numpy.random" and name in ("default_rng", "RandomState"):
+        return Reference((module,))
+    if module == "numpy" and name.startswith(("int", "float")) and name[-1].isdigit():
+        return _numpy_scalar(given.get(0), dtype_named(Reference((name,))))
+    if (module, name) == ("tensorflow", "range"):
+        return tensorflow_range(given)
+    if (module, name) in (("torch", "Size"), ("tensorflow", "TensorShape")):
+        return builtin_calls.as_items(given.get(0), "tuple")
+    if module in _CONSTRUCTOR_MODULES and (array := construct(library, module, name, given)):
+        return array
+    if name[:1].isupper():
+        if name.endswith("Tensor") and module == "torch":
+            return Array(library)
+        return build_layer(library, module, name, given) or Unknown(foreign=True)
+    if module not in _ARRAY_MODULES or name.startswith(_NOT_ARRAYS):
+        return Unknown()
+    first = given.get(0)
+    if isinstance(first, Pandas) and name != "unique":
+        return Unknown(foreign=True)
+    if name in OPERATIONS and not given.is_open and module != "jax.lax":
+        result = OPERATIONS[name](Operation(library, name, given, is_method=False))
+    else:
+        result = Array(library)
+    if isinstance(result, Array) and library == "numpy":
+        # NumPy hands other libraries' arrays back as they came.
+        result.declared |= (
+            first is None
+            or isinstance(first, Unknown)
+            or getattr(first, "library", library) != library
+        )
+    return result
+
+
+def _numpy_scalar(value: Value | None, dtype: str | None) -> Value:
+    if not isinstance(value, Int | Float) or getattr(value, "may_be_array", False):
+        return Unknown(numeric=True)
+    if dtype == "int":
+        return replace(builtin_calls.rounded(value, "int"), is_numpy=True)
+    return builtin_calls.FUNCTIONS["builtins.float"](Arguments([value], {}))
+
+
+def _call_pandas(name: str, given: Arguments) -> Value:
+    streams = {"chunksize", "iterator", "sheet_name"} & given.keywords.keys()
+    if name in ("DataFrame", "Series"):
+        return Pandas(name)
+    if name in ("concat", "merge") or (
+        name.startswith("read_") and name not in ("read_html", "read_pickle") and not streams
+    ):
+        return Pandas()
+    return Unknown(foreign=True)
+
+
+def call_method(base: Value, name: str, given: Arguments) -> Value:
+    if (result := builtin_calls.plain_method(base, name, given)) is not None:
+        return result
+    if isinstance(base, Pandas):
+        if name in ("to_numpy", "unique"):
+            varies = "`unique`" if name == "unique" else ""
+            return Array("numpy", Shape.unknown(varies_with=varies), declared=True)
+        return base if name in _PANDAS_KEEPING else Unknown(foreign=True)
+    if isinstance(base, Float) and name == "astype":
+        return (
+            _numpy_scalar(replace(base, may_be_array=False), dtype_named(given.get(0)))
+            if not base.may_be_array
+            else Unknown(numeric=True)
+        )
+    if name == "get" and isinstance(base, Unknown) and getattr(given.get(0), "text", "") == "split":
+        return Unknown(role="lengths")
+    is_array = isinstance(base, Array)
+    looks_like_array = isinstance(base, Unknown | Items | Float) and name in _ARRAY_METHODS
+    if not is_array and not looks_like_array and not (isinstance(base, Int) and name == "item"):
+        return Unknown(foreign=name in ("read", "readline", "replace", "group"))
+    library = base.library if isinstance(base, Array) else None
+    # A Keras tensor belongs to whichever backend is in use.
+    library = None if library == "keras" else library
+    if name in OPERATIONS and not given.is_open:
+        return OPERATIONS[name](Operation(library, name, given.after(base), is_method=True))
+    if name.startswith(("is_", "to", "element_", "stride", "data_ptr")) and name != "topk":
+        return Unknown()
+    result = derived(library, Shape.unknown(), base)
+    return replace(result, has_gradient=result.has_gradient or None)

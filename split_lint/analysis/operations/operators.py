@@ -1,0 +1,219 @@
+"""Arithmetic and comparison on abstract values."""
+
+from __future__ import annotations
+
+import operator
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any
+
+from split_lint.analysis.domain import shapes
+from split_lint.analysis.domain.values import (
+    MOST_ITEMS,
+    Array,
+    Float,
+    Int,
+    Items,
+    Nothing,
+    Pandas,
+    Text,
+    Unknown,
+    Value,
+    element_of,
+    expr_of,
+    integer,
+    join,
+    shape_of,
+)
+from split_lint.semantics.symbolic import Expr, product
+
+_ARITHMETIC: dict[str, Callable[[Any, Any], Any]] = {
+    "+": operator.add,
+    "-": operator.sub,
+    "*": operator.mul,
+    "//": operator.floordiv,
+    "%": operator.mod,
+}
+_ORDERINGS: dict[str, Callable[[Any, Any], bool]] = {
+    "==": operator.eq,
+    "!=": operator.ne,
+    "<": operator.lt,
+    "<=": operator.le,
+    ">": operator.gt,
+    ">=": operator.ge,
+}
+
+
+def boolean(value: bool | None) -> Int:
+    return Int(Expr.fresh() if value is None else Expr.of(int(value)), is_bool=True)
+
+
+def truth(value: Value) -> bool | None:
+    """Whether the value is true, where that is certain."""
+    if isinstance(value, Int | Items):
+        number = (value.expr if isinstance(value, Int) else value.size).value
+        return None if number is None or getattr(value, "kind", "") == "iterator" else bool(number)
+    if isinstance(value, Text) and value.text is not None:
+        return bool(value.text)
+    return False if isinstance(value, Nothing) else None
+
+
+def number_of(value: Value | None) -> float | None:
+    if isinstance(value, Float):
+        return value.number
+    return value.expr.value if isinstance(value, Int) else None
+
+
+def dtype_of(value: Value | None) -> str | None:
+    if isinstance(value, Items):
+        kinds = {dtype_of(item) for item in value.items or (value.element,)}
+        return "float" if "float" in kinds else kinds.pop() if len(kinds) == 1 else None
+    if isinstance(value, Int):
+        return "bool" if value.is_bool else "int"
+    if isinstance(value, Float):
+        return None if value.may_be_int else "float"
+    return value.dtype if isinstance(value, Array) else None
+
+
+def derived(library: str | None, shape: shapes.Shape, *inputs: Value | None) -> Array:
+    """An array computed from these inputs."""
+    arrays = [value for value in inputs if isinstance(value, Array)]
+    gradients = [getattr(v, "has_gradient", None) for v in inputs if not isinstance(v, Int | Float)]
+    return Array(
+        library,
+        shape,
+        declared=any(array.declared for array in arrays),
+        traced_by=next((array.traced_by for array in arrays if array.traced_by), None),
+        has_gradient=any(gradients) or (None if None in gradients else False),
+    )
+
+
+def binary(symbol: str, left: Value, right: Value) -> Value:
+    if isinstance(left, Pandas) or isinstance(right, Pandas):
+        return Unknown(foreign=True)
+    if isinstance(left, Array) or isinstance(right, Array):
+        return _on_arrays(symbol, left, right)
+    if isinstance(left, Text) or isinstance(right, Text):
+        return Text() if symbol in ("+", "%", "*") else Unknown(foreign=True)
+    if isinstance(left, Items) or isinstance(right, Items):
+        return _on_lists(symbol, left, right)
+    if isinstance(left, Float) or isinstance(right, Float) or symbol == "/":
+        return _on_floats(symbol, left, right)
+    a, b = expr_of(left), expr_of(right)
+    if a is None or b is None:
+        return Unknown()
+    expr = _ARITHMETIC[symbol](a, b) if symbol in _ARITHMETIC else _on_ints(symbol, a, b)
+    floor_of = (a, b) if symbol == "//" else None
+    drawn = {getattr(value, "drawn_from", None) for value in (left, right)}
+    drawn_from = drawn.pop() if len(drawn) == 1 else None
+    if isinstance(left, Int) and isinstance(right, Int):
+        if symbol == "**" and (b.value is None or b.value < 0):
+            return Unknown(numeric=True)
+        return Int(expr, False, left.is_numpy or right.is_numpy, floor_of, drawn_from)
+    scalars = [isinstance(v, Int) or getattr(v, "numeric", False) for v in (left, right)]
+    # Only `+` and `*` can give a list, and `%` a string.
+    numeric = {"+": any(scalars), "*": all(scalars), "%": scalars[0]}.get(symbol, True)
+    hints = [getattr(value, "hint", None) for value in (left, right)]
+    hint = "list" if "list" in hints else "int" if symbol == "*" or "int" in hints else None
+    return Unknown(expr, hint, numeric, floor_of=floor_of, drawn_from=drawn_from)
+
+
+def _on_ints(symbol: str, a: Expr, b: Expr) -> Expr:
+    if b.value is None or not 0 <= b.value <= 64:
+        return Expr.fresh()
+    if symbol == "**":
+        return product([a] * b.value)
+    return {"<<": a * 2**b.value, ">>": a // 2**b.value}.get(symbol) or Expr.fresh()
+
+
+def _on_floats(symbol: str, left: Value, right: Value) -> Value:
+    a, b = number_of(left), number_of(right)
+    apply = operator.truediv if symbol == "/" else _ARITHMETIC.get(symbol)
+    if a is not None and b is not None and apply and (b or symbol in "+-*"):
+        number = apply(a, b)
+    else:
+        number = None
+    top, bottom = expr_of(left), expr_of(right)
+    ratio = (top, bottom) if symbol == "/" and top and bottom else None
+    floats = [value for value in (left, right) if isinstance(value, Float)]
+    may_be_int = symbol != "/" and all(value.may_be_int for value in floats)
+    return Float(number, ratio, None, _may_be_array(left) or _may_be_array(right), may_be_int)
+
+
+def _may_be_array(value: Value) -> bool:
+    return value.may_be_array if isinstance(value, Float) else not isinstance(value, Int)
+
+
+def _on_lists(symbol: str, left: Value, right: Value) -> Value:
+    lists = [value for value in (left, right) if isinstance(value, Items)]
+    first, other = lists[0], right if lists[0] is left else left
+    if any(items.kind == "size" for items in lists):
+        return Unknown()
+    if all(items.kind == "slice" for items in lists):
+        # `offsets[1:] - offsets[:-1]` turns cut points into lengths.
+        differences = symbol == "-" and len(lists) == 2
+        role, origin = ("lengths", "differences") if differences else (None, "")
+        return Items("slice", role=role, origin=origin)
+    if symbol == "+" and isinstance(left, Items) and isinstance(right, Items):
+        if "slice" in (left.kind, right.kind):
+            return Items("slice")
+        if left.items is not None and right.items is not None:
+            return Items.of(left.items + right.items, left.kind)
+        element = join(element_of(left), element_of(right))
+        return Items(left.kind, None, element, left.size + right.size, ids=frozenset({object()}))
+    if symbol == "*" and isinstance(other, Int | Unknown):
+        times = other.expr.value
+        if first.items is not None and times is not None and times * len(first.items) <= MOST_ITEMS:
+            return Items.of(first.items * max(times, 0), first.kind)
+        size = first.size * (other.expr if times is None else max(times, 0))
+        repeated = Items(first.kind, None, element_of(first), size, ids=frozenset({object()}))
+        return replace(repeated, repeats_one_item=first.size.value == 1)
+    return Items("slice") if symbol == "+" else Unknown()
+
+
+def _on_arrays(symbol: str, left: Value, right: Value) -> Array:
+    libraries = {value.library for value in (left, right) if isinstance(value, Array)}
+    has_unknown = any(isinstance(value, Unknown) for value in (left, right))
+    # An ndarray gives way to any other library's array.
+    winners = libraries - {"numpy", None} or (set() if has_unknown else libraries)
+    combine = shapes.matmul if symbol == "@" else shapes.broadcast
+    library = winners.pop() if len(winners) == 1 else None
+    result = derived(library, combine(shape_of(left), shape_of(right)), left, right)
+    kinds = {dtype_of(left), dtype_of(right)}
+    if symbol in _ORDERINGS or (kinds == {"bool"} and symbol in "&|^"):
+        result.dtype = "bool"
+    elif symbol == "/" or "float" in kinds:
+        result.dtype = "float"
+    elif kinds == {"int"}:
+        result.dtype = "int"
+    if isinstance(left, Array) and left.contents and isinstance(right, Int) and symbol in "+-":
+        result.contents = Items(role=left.contents.role, origin=left.contents.origin)
+    return result
+
+
+def negate(value: Value) -> Value:
+    if isinstance(value, Float):
+        return replace(value, number=value.number and -value.number, ratio=None, whole=None)
+    return binary("-", integer(0), value)
+
+
+def compare(symbol: str, left: Value, right: Value) -> Value:
+    if symbol in ("is", "is not"):
+        nones = [isinstance(value, Nothing) for value in (left, right)]
+        decided = any(nones) and not (_may_be_none(left) or _may_be_none(right))
+        return boolean(all(nones) == (symbol == "is") if decided else None)
+    if symbol not in _ORDERINGS:
+        return boolean(None)
+    if isinstance(left, Array) or isinstance(right, Array):
+        return _on_arrays(symbol, left, right)
+    a, b = expr_of(left), expr_of(right)
+    if a and b and (difference := (a - b).value) is not None:
+        return boolean(_ORDERINGS[symbol](difference, 0))
+    if isinstance(left, Text) and isinstance(right, Text) and None not in (left.text, right.text):
+        return boolean(_ORDERINGS[symbol](left.text, right.text))
+    return Unknown(numeric=True, compares=a)
+
+
+def _may_be_none(value: Value) -> bool:
+    """A value from an `Optional` annotation, or joined with None, is known only by its kind."""
+    return value.declared if isinstance(value, Array) else truth(value) is None

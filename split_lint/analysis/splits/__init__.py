@@ -1,0 +1,1 @@
+"""Recognising a split call, and describing it."""

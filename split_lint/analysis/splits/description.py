@@ -1,0 +1,260 @@
+"""Turning a recognised call into a `SplitCall`, and into the value that it returns."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from split_lint.analysis.call import Argument, SplitCall
+from split_lint.analysis.domain.shapes import Shape
+from split_lint.analysis.domain.state import State
+from split_lint.analysis.domain.values import (
+    MOST_ITEMS,
+    Array,
+    Float,
+    Int,
+    Items,
+    Nothing,
+    Pandas,
+    Text,
+    Unknown,
+    Value,
+    expr_of,
+    int_of,
+    shape_of,
+)
+from split_lint.analysis.operations.builtin_calls import fold
+from split_lint.analysis.operations.operators import derived, dtype_of
+from split_lint.semantics.function import Function, ValueType
+from split_lint.semantics.partition import POLICIES, Reading
+from split_lint.semantics.symbolic import Expr, total
+
+
+def bind_arguments(call: SplitCall, arguments: list[Argument]) -> None:
+    """Match arguments to parameters as Python would. A receiver comes first among them."""
+    function = call.function
+    slots = [("array", function.array_keywords), ("argument", function.argument_keywords)]
+    slots += [("axis", function.axis_keywords)] if function.axis_keywords else []
+    slots += [(keyword, (keyword,)) for keyword in function.other_keywords]
+    positional = [argument for argument in arguments if argument.keyword is None]
+    room = 0 if function.keywords_only else 2 if function.library == "api" else len(slots)
+    if (
+        function.library == "torch"
+        and function.is_method
+        and function.fixed_axis is not None
+        and len(positional) > 2
+    ):
+        loose = Items.of((argument.value for argument in positional[1:]), "tuple")
+        positional = [
+            positional[0],
+            Argument(loose, f"[{', '.join(a.text for a in positional[1:])}]"),
+        ]
+    bound = {slot: argument for (slot, _), argument in zip(slots, positional, strict=False)}
+    errors = []
+    if len(positional) > room:
+        errors.append(f"takes at most {room - function.is_method} positional arguments")
+    for argument in arguments:
+        if argument.keyword is None:
+            continue
+        slot = next((slot for slot, keywords in slots if argument.keyword in keywords), None)
+        if slot is None:
+            errors.append(f"has no keyword `{argument.keyword}`")
+        elif slot in bound:
+            errors.append(f"gets two values for `{argument.keyword}`")
+        else:
+            bound[slot] = argument
+    if not call.has_star:
+        errors += [
+            f"needs its argument `{(keywords or ('array',))[0]}`"
+            for slot, keywords in slots[:2]
+            if slot not in bound
+        ]
+    call.array, call.argument = bound.pop("array", None), bound.pop("argument", None)
+    call.axis_argument, call.others = bound.pop("axis", None), bound
+    call.signature_error = errors[0] if errors else None
+
+
+def describe(call: SplitCall, state: State) -> None:
+    """Fill in what follows from the arguments' values."""
+    if call.argument:
+        call.argument = call.argument._replace(value=_with_facts(call.argument.value, state))
+    shape = shape_of(call.array_value)
+    call.rank = shape.rank
+    call.axis = _axis(call, shape)
+    if call.axis is not None:
+        if (
+            shape.position(call.axis) is None
+            and shape.likely_rank
+            and 0 < call.axis < shape.likely_rank
+        ):
+            shape, call.length_is_assumed = shape.with_rank(shape.likely_rank), True
+        if shape.rest is not None or shape.position(call.axis) is not None:
+            call.length = shape.dim(call.axis).substitute(state.equal_to)
+    # NumPy measures a list by its outer length, whatever the axis.
+    if (
+        call.axis == 0
+        and isinstance(call.array_value, Items)
+        and call.array_value.kind != "iterator"
+    ):
+        call.length = call.array_value.size
+    call.kind, call.kind_is_proven = _kind(call)
+    call.reading = _reading(call)
+    if call.kind != "int" and call.numbers is None and (added := expr_of(fold("+", call.value))):
+        call.total = added.substitute(state.equal_to)
+    call.argument_type = _argument_type(call.value, call.function)
+    call.array_type = _array_type(call.array_value)
+    symbols = {
+        s
+        for expr in (call.length, call.number, *(call.floor_of or ()))
+        if expr
+        for s in expr.symbols
+    }
+    symbols |= call.items.size.symbols if call.items else set()
+    for item in call.items.items or () if call.items else ():
+        if source := getattr(item, "drawn_from", None):
+            symbols |= {source.member(".__len__()"), source.member(".shape[0]")}
+    call.tested = frozenset(filter(state.has_tested, symbols))
+
+
+def _with_facts(value: Value, state: State) -> Value:
+    if isinstance(value, Int | Unknown):
+        expr = value.expr.substitute(state.equal_to)
+        return value if expr is value.expr else replace(value, expr=expr)
+    if isinstance(value, Items) and value.items:
+        return replace(value, items=tuple(_with_facts(item, state) for item in value.items))
+    return value
+
+
+def _axis(call: SplitCall, shape: Shape) -> int | None:
+    function = call.function
+    if function.name == "hsplit":
+        return None if shape.rank is None and len(shape.dims) < 2 else 0 if shape.rank == 1 else 1
+    if function.fixed_axis is not None:
+        return function.fixed_axis
+    if call.axis_argument is None:
+        return None if call.has_star or call.signature_error else 0
+    return int_of(call.axis_argument.value)
+
+
+def _kind(call: SplitCall) -> tuple[str | None, bool]:
+    function, value = call.function, call.value
+    if isinstance(value, Int) or (isinstance(value, Float) and not value.may_be_array):
+        return "int", True
+    if isinstance(value, Items) and value.kind != "size":
+        return "list", True
+    if isinstance(value, Array):
+        if value.shape.rank == 0:
+            return "int", True
+        # torch reads a tensor of one item as an int.
+        if (value.shape.dims or value.contents) and ValueType.OWN not in function.rejects:
+            return "list", True
+    if function.on_int is None or function.on_list is None:
+        return "int" if function.on_int else "list", True
+    keyword = call.argument.keyword if call.argument else None
+    if function.library == "torch" and keyword in ("sections", "indices"):
+        return "int" if keyword == "sections" else "list", True
+    if not isinstance(value, Unknown | Float):
+        return None, False
+    # A number that the array's own shape is made of cannot be a list.
+    symbols = value.expr.symbols if isinstance(value, Unknown) else {None}
+    in_shape = {symbol for dim in shape_of(call.array_value).dims for symbol in dim.symbols}
+    numeric = isinstance(value, Float) or value.numeric
+    if symbols <= in_shape or (numeric and ValueType.NDARRAY in function.rejects):
+        return "int", True
+    if numeric:
+        return "int", False
+    assert isinstance(value, Unknown)
+    return ("list" if value.role else value.hint), False
+
+
+def _reading(call: SplitCall) -> Reading | None:
+    function = call.function
+    reading = {"int": function.on_int, "list": function.on_list, None: None}[call.kind]
+    if reading and function.name == "split_by_count" and ("uneven" in call.others or call.has_star):
+        policy = call.other_text("uneven")
+        return Reading("count", policy) if policy in POLICIES else None
+    return reading
+
+
+def _argument_type(value: Value | None, function: Function) -> ValueType | None:
+    match value:
+        case Int() if value.is_numpy or value.is_bool:
+            return ValueType.NUMPY_INT if value.is_numpy else ValueType.BOOL
+        case Float() if not value.may_be_array or (
+            ValueType.OWN_0D in function.rejects and ValueType.NDARRAY in function.rejects
+        ):
+            return ValueType.FLOAT
+        case Float() if ValueType.FLOAT in function.rejects:
+            # An array of floats is refused wherever one float is.
+            return ValueType.FLOAT
+        case Text():
+            return ValueType.STR
+        case Nothing():
+            return ValueType.NONE
+        case Items() if value.kind in ("range", "iterator"):
+            return ValueType.RANGE if value.kind == "range" else ValueType.GENERATOR
+        case Items() if any(isinstance(item, Float) for item in value.items or ()):
+            return ValueType.FLOAT_ITEMS
+        case Items() if isinstance(value.element, Float) and value.size.value != 0:
+            return ValueType.FLOAT_ITEMS
+        case Array() if not value.declared or value.contents:
+            return _array_argument_type(value, function)
+    return None
+
+
+def _array_argument_type(value: Array, function: Function) -> ValueType | None:
+    rank = value.shape.rank
+    is_list = bool(value.shape.dims or value.contents)
+    if is_list and dtype_of(value) == "float" and value.shape.dim(0).value != 0:
+        return ValueType.FLOAT_ITEMS
+    if value.library == "numpy":
+        return ValueType.NDARRAY if is_list else None
+    if value.library == function.library:
+        return ValueType.OWN_0D if rank == 0 else ValueType.OWN if is_list else None
+    return None
+
+
+def _array_type(value: Value | None) -> ValueType | None:
+    if isinstance(value, Items) and value.kind in ("list", "tuple", "range"):
+        return ValueType.LIST
+    if isinstance(value, Array) and value.library == "numpy" and not value.declared:
+        return ValueType.NDARRAY
+    return ValueType.PANDAS if isinstance(value, Pandas) else None
+
+
+def result_of(call: SplitCall) -> Value:
+    """The list of pieces, each with its shape."""
+    source = call.array_value
+    library = call.library
+    keeps_type = library in ("numpy", None) and isinstance(source, Array | Unknown)
+    template = derived(getattr(source, "library", None) if keeps_type else library, Shape(), source)
+    template.dtype, template.split = dtype_of(source), call.uses
+    shape = shape_of(source)
+    trusted = (
+        not call.length_is_assumed
+        and call.axis is not None
+        and not (isinstance(source, Items) and call.axis)
+    )
+
+    def piece(length: Expr) -> Array:
+        cut = shape.with_dim(call.axis or 0, length) if trusted else Shape.unknown()
+        return replace(template, shape=cut, ids=frozenset({object()}))
+
+    kind = "tuple" if call.function.library == "torch" else "list"
+    count = call.piece_count if call.kind_is_proven and not call.length_is_assumed else None
+    lengths = _piece_lengths(call) if count else None
+    items = None if lengths is None else tuple(map(piece, lengths))
+    ids = frozenset({object()} if kind == "list" else ())
+    return Items(kind, items, piece(Expr.fresh()), count or Expr.fresh(), ids=ids, split=call.uses)
+
+
+def _piece_lengths(call: SplitCall) -> list[Expr] | None:
+    count = call.piece_count.value if call.piece_count else None
+    if count is None or not 0 <= count <= MOST_ITEMS:
+        return None
+    if call.pieces:
+        return [Expr.of(size) for size in call.pieces.sizes]
+    if call.meaning == "lengths" and call.numbers is not None:
+        rest = call.length - total(call.numbers) - 1 if call.length else Expr.fresh()
+        return [rest if length.value == -1 else length for length in call.numbers]
+    even = call.length.divided_by(count) if call.length and call.kind == "int" else None
+    return [even or Expr.fresh() for _ in range(count)]

@@ -1,0 +1,191 @@
+"""Deciding whether a call is a split, and whose. A method's name alone is never enough."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import replace
+from functools import cache
+from typing import NamedTuple
+
+from split_lint.analysis.call import Argument
+from split_lint.analysis.domain.values import Array, Float, Int, Items, Reference, Unknown, Value
+from split_lint.analysis.syntax.survey import Survey
+from split_lint.semantics import catalog
+from split_lint.semantics.function import Function
+from split_lint.semantics.names import API_NAMES
+
+_AMOUNT = re.compile(
+    r"(?:^|_)(?:sizes?|lengths?|lens|chunks|sections|splits|dims?|channels|num|counts?|indices)(?:_|$)",
+    re.IGNORECASE,
+)
+
+
+_SEPARATOR = re.compile(r"sep|delim|marker|pattern|prefix|suffix|token$|char", re.IGNORECASE)
+
+
+class Match(NamedTuple):
+    function: Function
+    proven: bool = True
+    has_fallback: bool = False
+    missing_from: str | None = None
+
+
+def match_function(callee: Reference, api_module: str) -> Match | None:
+    rows = [_row_for(path, api_module) for path in callee.paths]
+    row = rows[-1]
+    if row is not None:
+        alike = all(other and _readings(other) == _readings(row) for other in rows)
+        return Match(row, has_fallback=len(rows) > 1) if alike else None
+    module, _, name = callee.path.rpartition(".")
+    if len(rows) == 1 and module in catalog.COMPLETE_MODULES and name in catalog.BORROWED_NAMES:
+        return Match(_borrowed(name, is_method=False), missing_from=catalog.library_of(module))
+    return None
+
+
+@cache
+def _borrowed(name: str, is_method: bool) -> Function:
+    """The row that the author had in mind, taking any library's keywords."""
+    row = catalog.BORROWED_NAMES[name]
+    return replace(
+        row,
+        modules=() if is_method else row.modules,
+        argument_keywords=(*row.argument_keywords, "indices_or_sections", "split_size"),
+        axis_keywords=row.axis_keywords and ("dim", "axis"),
+    )
+
+
+def _readings(row: Function) -> list[object]:
+    return [reading and reading.plain for reading in (row.on_int, row.on_list)]
+
+
+def _row_for(path: str, api_module: str) -> Function | None:
+    module, _, name = path.rpartition(".")
+    if name in API_NAMES:
+        relative = module.startswith(".") and f".{api_module}".endswith("." + module.lstrip("."))
+        module = "split_lint.api" if module == api_module or relative else module
+    if module in ("torch.Tensor", "paddle.Tensor", "mlx.core.array"):
+        return catalog.METHODS.get((module.partition(".")[0], name))
+    return catalog.BY_PATH.get(f"{module}.{name}")
+
+
+def match_keras_backend(dotted: str, survey: Survey) -> Match | None:
+    """Keras' own layers reach their backend through an attribute: `self.backend.numpy.split`."""
+    _, found, path = dotted.rpartition("backend.")
+    row = catalog.BY_PATH.get(f"keras.src.backend.{path}")
+    return Match(row, proven=False) if found and row and "keras" in survey.libraries else None
+
+
+def match_method(
+    receiver: Value, name: str, arguments: list[Argument], survey: Survey
+) -> Match | None:
+    if isinstance(receiver, Array) and receiver.library not in (None, "keras"):
+        assert receiver.library is not None
+        if row := catalog.METHODS.get((receiver.library, name)):
+            return Match(row)
+        # An annotation may be wrong, or the array may be another library's after all.
+        if not receiver.declared or not survey.libraries & catalog.METHOD_LIBRARIES:
+            return _missing(receiver.library, name, arguments)
+    elif not _may_be_tensor(receiver):
+        return None
+    rows = [
+        row
+        for (_, method), row in catalog.METHODS.items()
+        if method == name and _fits(row, arguments)
+    ]
+    imported = [row for row in rows if row.library in survey.libraries]
+    keywords = {argument.keyword for argument in arguments} - {None}
+    if survey.has_uncovered_library and not imported:
+        return None
+    if not _reads_like_a_split(receiver, name, arguments, survey):
+        return None
+    if len(imported) == 1:
+        return Match(
+            imported[0],
+            proven=not survey.has_uncovered_library and _is_decisive(receiver, name, arguments),
+        )
+    if not imported and "dim" in keywords:
+        rows = [row for row in rows if row.library == "torch" or len(rows) == 1]
+        return Match(rows[0], proven=name == "split") if rows else None
+    if imported or "axis" not in keywords:
+        return None
+    # No imported library's method takes `axis=`, so the call was probably ported as it stood.
+    libraries = survey.libraries - {"numpy"}
+    if libraries == {"torch"} and ("torch", name) in catalog.METHODS:
+        return Match(catalog.METHODS["torch", name], proven=False)
+    missing = _missing("jax", name, arguments) if libraries == {"jax"} else None
+    return missing._replace(proven=isinstance(receiver, Array)) if missing else None
+
+
+def _may_be_tensor(receiver: Value) -> bool:
+    if isinstance(receiver, Unknown):
+        return not receiver.foreign
+    if isinstance(receiver, Items):
+        return receiver.kind == "slice"
+    return isinstance(receiver, Array) or (isinstance(receiver, Float) and receiver.may_be_array)
+
+
+def _missing(library: str, name: str, arguments: list[Argument]) -> Match | None:
+    has_axis = any(argument.keyword in ("axis", "dim") for argument in arguments)
+    if name in catalog.BORROWED_NAMES and (
+        has_axis or (arguments and _is_amount(arguments[0].value))
+    ):
+        return Match(_borrowed(name, is_method=True), missing_from=library)
+    return None
+
+
+def _fits(row: Function, arguments: list[Argument]) -> bool:
+    accepted = {None, *row.argument_keywords, *row.axis_keywords, *row.other_keywords}
+    return all(argument.keyword in accepted for argument in arguments) and (
+        len(arguments) <= 2 + len(row.other_keywords) or row.fixed_axis is not None
+    )
+
+
+def _is_amount(value: Value) -> bool:
+    """An int or a list of ints, which no string's or path's `split` takes."""
+    if isinstance(value, Items):
+        items = value.items or (value.element or Unknown(),)
+        return value.kind != "slice" and all(
+            isinstance(item, Int | Unknown | Array) for item in items
+        )
+    return isinstance(value, Int) or (isinstance(value, Unknown) and value.numeric)
+
+
+def _names_an_axis(arguments: list[Argument]) -> bool:
+    return any(
+        argument.keyword in ("axis", "dim", "split_size", "indices_or_sections", "num_or_sections")
+        for argument in arguments
+    )
+
+
+def _is_decisive(receiver: Value, name: str, arguments: list[Argument]) -> bool:
+    if isinstance(receiver, Array) or _names_an_axis(arguments) or name not in ("split", "chunk"):
+        return True
+    has_axis = name == "chunk" and len(arguments) == 2 and isinstance(arguments[1].value, Int)
+    return has_axis or _is_amount(arguments[0].value)
+
+
+def _reads_like_a_split(
+    receiver: Value, name: str, arguments: list[Argument], survey: Survey
+) -> bool:
+    if not arguments:
+        return False
+    if _names_an_axis(arguments):
+        return True
+    first, *others = arguments
+    if not all(isinstance(other.value, Int | Unknown) for other in others):
+        return False
+    could_be_amount = _is_amount(first.value) or (
+        isinstance(first.value, Array | Items | Unknown)
+        and not getattr(first.value, "foreign", False)
+    )
+    # What looks like an array may be one of strings, or one string taken from it.
+    if isinstance(receiver, Array) and (
+        _is_amount(first.value) or not _SEPARATOR.search(first.name)
+    ):
+        return could_be_amount
+    if isinstance(receiver, Array):
+        return False
+    if name in survey.own_methods or not could_be_amount:
+        return False
+    looks_like_amount = getattr(first.value, "hint", None) or _AMOUNT.search(first.name)
+    return _is_decisive(receiver, name, arguments) or bool(looks_like_amount)

@@ -1,0 +1,1 @@
+"""One document in, findings or fixed text out."""

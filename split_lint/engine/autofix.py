@@ -1,0 +1,134 @@
+"""Applying rewrites to a document until none is left, and making sure that the result parses."""
+
+from __future__ import annotations
+
+import ast
+import os
+import re
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+from split_lint.analysis.finder import parse_whole
+from split_lint.engine.baseline import Known, new_indexes
+from split_lint.engine.examination import Examination, examine
+from split_lint.finding import FileError, Finding, FixFailed, Rewrite
+from split_lint.fixers.imports import Imports
+from split_lint.settings import Settings
+from split_lint.source import ruff
+from split_lint.source.document import Document
+from split_lint.source.parsing import parse_with_ast
+from split_lint.source.project import Project, project_of
+from split_lint.source.reading import decode
+
+_MOST_PASSES = 100
+# Formatted code has no ` = ` or `return` at the start of a line inside brackets.
+_WHOLE_STATEMENT = re.compile(r"\s*(?:[\w., ]+ = |return )")
+
+
+class Fixed(NamedTuple):
+    document: Document
+    applied: list[Rewrite]
+    remaining: list[Finding]
+
+
+def fix(
+    original: Document,
+    path: str,
+    settings: Settings,
+    *,
+    unsafe: bool,
+    known: Known,
+    first: Examination,
+) -> Fixed:
+    """Fix all but the findings that the baseline knows. A call inside another waits a pass."""
+    document, examination, tree = original, first, None
+    applied: list[Rewrite] = []
+    wraps = False
+    project = project_of(os.path.dirname(path), settings.root)
+    for _ in range(_MOST_PASSES):
+        diagnoses = examination.diagnoses
+        offered = [diagnoses[index].rewrite for index in new_indexes(examination.findings, known)]
+        edited, rewrites = apply_rewrites(
+            examination.imports, [r for r in offered if r and (r.safe or unsafe)]
+        )
+        if not rewrites:
+            break
+        wraps = wraps or needs_wrapping(document, rewrites, project)
+        document, tree = edited, check_parses(original, edited)
+        applied += rewrites
+        # A safe fix keeps every piece, so it cannot bring a new finding to light.
+        if len(rewrites) == len(diagnoses) and all(rewrite.safe for rewrite in rewrites):
+            examination = examination._replace(diagnoses=[])
+        else:
+            examination = examine(document, path, settings, tree=tree)
+    if applied and (tidy := tidied(original, document, path, project, wraps)) is not document:
+        document, tree = tidy, check_parses(original, tidy)
+        examination = (
+            examine(document, path, settings, tree=tree) if examination.diagnoses else examination
+        )
+    return Fixed(document, applied, examination.findings)
+
+
+def apply_rewrites(imports: Imports, rewrites: Sequence[Rewrite]) -> tuple[Document, list[Rewrite]]:
+    """Apply the rewrites that do not overlap, each with its imports."""
+    taken: list[Rewrite] = []
+    for rewrite in sorted(rewrites, key=lambda rewrite: (rewrite.edit.start, -rewrite.edit.end)):
+        if not taken or rewrite.edit.start >= taken[-1].edit.end:
+            taken.append(rewrite)
+    while (import_edits := imports.edits(taken)) is None:
+        # Together they would orphan an import that cannot go, so one call keeps using it.
+        taken.remove(next(rewrite for rewrite in reversed(taken) if rewrite.releases))
+    return imports.document.edited([*import_edits, *(rewrite.edit for rewrite in taken)]), taken
+
+
+def check_parses(original: Document, edited: Document) -> ast.Module | None:
+    """Parse with the parser that accepted the original."""
+    tree = parse_with_ast(edited.code)
+    if isinstance(tree, ast.Module):
+        return tree
+    try:
+        if not isinstance(parse_with_ast(original.code), ast.Module):
+            parse_whole(edited, tree)
+            return None
+    except FileError:
+        pass
+    raise FixFailed(f"The fixed text does not parse ({tree}), so the file is left as it was")
+
+
+def needs_wrapping(document: Document, rewrites: Sequence[Rewrite], project: Project) -> bool:
+    """False where each edited statement is one short line, as ruff would leave it."""
+    if project.ruff is None or project.customises_format:
+        return project.ruff is not None
+    growth: dict[int, int] = {}
+    for start, end, text in (rewrite.edit for rewrite in rewrites):
+        row = document.row_of(start)
+        growth[row] = growth.get(row, 0) + len(text) - (end - start)
+        line = document.lines[row - 1]
+        is_whole = (
+            row == document.row_of(end)
+            and _WHOLE_STATEMENT.match(line)
+            and line.rstrip().endswith((")", "]"))
+            and line.count("(") == line.count(")")
+        )
+        if (
+            not is_whole
+            or not line.isascii()
+            or len(line.expandtabs(4)) + growth[row] > project.line_length
+        ):
+            return True
+    return False
+
+
+def tidied(
+    original: Document, edited: Document, path: str, project: Project, wraps: bool
+) -> Document:
+    steps: list[Callable[[str, str, bytes, bytes], bytes]] = []
+    steps += [ruff.keep_imports_sorted] if project.customises_imports else []
+    steps += [ruff.keep_formatted] if wraps else []
+    if project.ruff is None or not steps:
+        return edited
+    old = original.encode()
+    data = untidy = edited.encode()
+    for step in steps:
+        data = step(project.ruff, path, old, data)
+    return edited if data == untidy else edited.with_code_of(decode(path, data))

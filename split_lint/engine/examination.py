@@ -1,0 +1,117 @@
+"""The one engine: a document and its settings in, findings out. Every front end presents these."""
+
+from __future__ import annotations
+
+import ast
+import os
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from split_lint.analysis.call import SplitCall
+from split_lint.analysis.finder import find_calls
+from split_lint.engine import noqa
+from split_lint.engine.verdict import judge
+from split_lint.finding import Edit, Finding, Fix, LocatedEdit, Rewrite
+from split_lint.fixers.choose import choose_rewrite
+from split_lint.fixers.imports import Imports
+from split_lint.settings import Settings
+from split_lint.source.document import Document
+from split_lint.source.lexing import STRING_OR_COMMENT
+from split_lint.source.project import project_of
+
+_MOST_EXCERPT_LINES = 8
+_WIDEST_EXCERPT = 2000
+
+
+class Diagnosis(NamedTuple):
+    finding: Finding
+    call: SplitCall
+    rewrite: Rewrite | None
+
+
+class Examination(NamedTuple):
+    diagnoses: list[Diagnosis]
+    imports: Imports
+
+    @property
+    def findings(self) -> list[Finding]:
+        return [diagnosis.finding for diagnosis in self.diagnoses]
+
+
+def examine(
+    document: Document,
+    path: str,
+    settings: Settings,
+    *,
+    with_fixes: bool = True,
+    heeds_noqa: bool = True,
+    pruning: bool = True,
+    tree: ast.Module | None = None,
+) -> Examination:
+    """Raises `FileError` where the document cannot be analysed."""
+    calls = find_calls(document, settings, pruning=pruning, tree=tree)
+    verdicts = [(call, *verdict) for call in calls if (verdict := judge(call))]
+    codes = {rule.code for _, rule, _ in verdicts}
+    reported = {code for code in codes if settings.reports(code, path)}
+    heeds_noqa = heeds_noqa and noqa.may_suppress(document)
+    reported -= noqa.suppressed_in_file(document, codes) if heeds_noqa else set()
+    imports = imports_of(document, path, settings, calls)
+    diagnoses = []
+    for call, rule, problem in verdicts:
+        end = _end_of(document, problem.reaches, call.end)
+        is_suppressed = heeds_noqa and noqa.is_suppressed(document, rule.code, call.start, end)
+        if rule.code not in reported or is_suppressed:
+            continue
+        rewrite = (
+            choose_rewrite(call, rule.code, problem.intent, imports, settings)
+            if with_fixes
+            else None
+        )
+        import_edits = rewrite and imports.edits([rewrite])
+        fix = None
+        if rewrite and import_edits is not None:
+            edits = sorted([*import_edits, rewrite.edit])
+            fix = Fix(
+                rewrite.title, rewrite.safe, tuple(_located(document, edit) for edit in edits)
+            )
+        lines = document.lines_of(call.start, end)[:_MOST_EXCERPT_LINES]
+        finding = Finding(
+            rule.code,
+            rule.name,
+            problem.message,
+            document.locate(call.start),
+            document.locate(end),
+            "\n".join(line[:_WIDEST_EXCERPT] for line in lines),
+            f"{call.scope}: {one_line(call.text)}",
+            fix,
+        )
+        diagnoses.append(Diagnosis(finding, call, rewrite if fix else None))
+    return Examination(diagnoses, imports)
+
+
+def _end_of(document: Document, code: str, after: int) -> int:
+    """Where this code next ends, outside strings and comments."""
+    if not code:
+        return after
+    wanted = r"\s*".join(map(re.escape, code.split()))
+    pattern = re.compile(rf"(?P<code>(?<![\w.]){wanted})|{STRING_OR_COMMENT.pattern}", re.DOTALL)
+    end = next((m.end() for m in pattern.finditer(document.code, after) if m["code"]), after)
+    return end if document.same_section(after, end) else after
+
+
+def imports_of(
+    document: Document, path: str, settings: Settings, calls: Sequence[SplitCall]
+) -> Imports:
+    project = project_of(os.path.dirname(path), settings.root)
+    return Imports(document, project, calls[0].start if calls else 0)
+
+
+def one_line(text: str) -> str:
+    """A call's text without its comments and line breaks."""
+    bare = STRING_OR_COMMENT.sub(lambda match: "" if match[0][0] == "#" else match[0], text)
+    return " ".join(bare.split()).replace("( ", "(").replace(", )", ")").replace(" )", ")")
+
+
+def _located(document: Document, edit: Edit) -> LocatedEdit:
+    return LocatedEdit(document.locate(edit.start), document.locate(edit.end), edit.text)

@@ -1,0 +1,107 @@
+"""What `check` and `list` do with one file. Importing this loads the parsers."""
+
+from __future__ import annotations
+
+from collections import Counter
+from typing import Any
+
+from split_lint.analysis.call import SplitCall
+from split_lint.analysis.finder import find_calls
+from split_lint.engine import autofix, noqa
+from split_lint.engine.baseline import Known, new_indexes
+from split_lint.engine.examination import examine, one_line
+from split_lint.finding import FixFailed, Location
+from split_lint.run.task import Report, Task
+from split_lint.settings import DEFAULT_API_MODULE
+from split_lint.source.reading import decode, is_model
+
+
+def check(task: Task, data: bytes, *, pruning: bool = True) -> Report:
+    if is_model(task.path):
+        from split_lint.engine import onnx_model
+
+        return Report(onnx_model.Model(data, task.path, task.settings).findings())
+    return Report(
+        examine(decode(task.path, data), task.path, task.settings, pruning=pruning).findings
+    )
+
+
+def fix(task: Task, data: bytes, *, unsafe: bool, baseline: dict[str, Known]) -> Report:
+    known = baseline.get(task.path, Counter())
+    if is_model(task.path):
+        from split_lint.engine import onnx_model
+
+        model = onnx_model.Model(data, task.path, task.settings)
+        before, changes = tuple(model.findings()), model.fix(unsafe, known)
+        return Report(
+            model.findings(), data, model.encode() if changes else None, changes, unfixed=before
+        )
+    document = decode(task.path, data)
+    first = examine(document, task.path, task.settings)
+    try:
+        fixed = autofix.fix(
+            document, task.path, task.settings, unsafe=unsafe, known=known, first=first
+        )
+        new = fixed.document.encode() if fixed.applied else None
+    except FixFailed as error:
+        return Report([error.finding, *first.findings])
+    modules = {needed.module for rewrite in fixed.applied for needed in rewrite.imports}
+    return Report(
+        fixed.remaining,
+        data,
+        new,
+        len(fixed.applied),
+        DEFAULT_API_MODULE in modules,
+        tuple(first.findings),
+    )
+
+
+def add_noqa(task: Task, data: bytes, *, baseline: dict[str, Known]) -> Report:
+    if is_model(task.path):
+        return check(task, data)
+    document = decode(task.path, data)
+    examination = examine(document, task.path, task.settings, with_fixes=False)
+    indexes = new_indexes(examination.findings, baseline.get(task.path, Counter()))
+    new = (examination.diagnoses[index] for index in indexes)
+    edits = noqa.comment_edits(document, ((d.finding.code, d.call.start, d.call.end) for d in new))
+    if not edits:
+        return Report(examination.findings)
+    edited = document.edited(edits)
+    tree = autofix.check_parses(document, edited)
+    remaining = examine(edited, task.path, task.settings, tree=tree).findings
+    return Report(remaining, data, edited.encode(), len(edits), unfixed=tuple(examination.findings))
+
+
+def list_calls(task: Task, data: bytes) -> Report:
+    if is_model(task.path):
+        from split_lint.engine import onnx_model
+
+        calls = onnx_model.Model(data, task.path, task.settings).calls()
+        return Report([], items=tuple(_row(call, Location(1, 1), Location(1, 1)) for call in calls))
+    document = decode(task.path, data)
+    calls = find_calls(document, task.settings)
+    return Report(
+        [], items=tuple(_row(c, document.locate(c.start), document.locate(c.end)) for c in calls)
+    )
+
+
+def _row(
+    call: SplitCall, start: Location, end: Location
+) -> tuple[Location, Location, str, dict[str, Any]]:
+    length = call.length
+    # A dimension that is known only as itself says nothing.
+    is_known = length and length.is_readable and not (length.symbol and length.symbol.is_length)
+    has_meaning = call.reading and not call.missing_from
+    return (
+        start,
+        end,
+        one_line(call.text),
+        {
+            "name": call.function.name,
+            "library": call.library,
+            "meaning": call.meaning if has_meaning else "unknown",
+            "uneven": call.reading.uneven if call.reading and has_meaning else None,
+            "axis": call.axis,
+            "length": str(length) if is_known else None,
+        },
+    )

@@ -1,0 +1,101 @@
+"""Running one job over many files: read, filter, then work in this process or in a pool."""
+
+from __future__ import annotations
+
+import os
+import sys
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
+
+from split_lint.finding import FileError, Finding, FixFailed
+from split_lint.run.memory import without_collection
+from split_lint.run.task import Report, Task
+from split_lint.source.reading import needs_analysis, read_bytes
+
+_SECONDS_BEFORE_PROGRESS = 1
+
+
+Job = Callable[[Task, bytes], Report]
+Shortcut = Callable[[Task, bytes], Report | None]
+
+
+def run(
+    job: Job,
+    tasks: Iterable[Task],
+    jobs: int | None,
+    shortcut: Shortcut | None = None,
+    quiet: bool = False,
+) -> Iterator[tuple[Task, Report]]:
+    """Yield each file's report as it is ready. Files that cannot hold a split call have none."""
+    heavy = []
+    for task in tasks:
+        try:
+            data = read_bytes(task.path) if task.data is None else task.data
+            if not needs_analysis(task.path, data):
+                continue
+            report = shortcut(task, data) if shortcut else None
+        except FileError as error:
+            report = Report([error.finding])
+        if report is not None:
+            yield task, report
+        else:
+            # A stream, such as /dev/stdin, cannot be read twice.
+            heavy.append(task if os.path.isfile(task.path) else task._replace(data=data))
+    results = _results(partial(attempt, job), heavy, jobs or _processors())
+    if len(heavy) > 1 and not quiet and sys.stderr.isatty():
+        from tqdm import tqdm
+
+        tqdm.monitor_interval = 0  # Its thread would make forking unsafe.
+        yield from tqdm(
+            results, total=len(heavy), unit="file", leave=False, delay=_SECONDS_BEFORE_PROGRESS
+        )
+    else:
+        yield from results
+
+
+def _processors() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def _results(
+    work: Callable[[Task], Report], tasks: list[Task], workers: int
+) -> Iterator[tuple[Task, Report]]:
+    if len(tasks) < 2 or workers == 1:
+        yield from ((task, work(task)) for task in tasks)
+        return
+    from split_lint.run import pool
+
+    with without_collection():
+        import split_lint.engine.examination  # noqa: F401  Forked workers inherit it.
+    died = FileError(
+        f"The analysis crashed, or took more than the limit of {pool.MOST_SECONDS} seconds"
+    )
+    for task, report in pool.run_in_pool(work, tasks, workers):
+        yield task, report or Report([died.finding])
+
+
+def attempt(job: Job, task: Task) -> Report:
+    """Run a job so that no file's fault reaches the others."""
+    try:
+        with without_collection():
+            return job(task, read_bytes(task.path) if task.data is None else task.data)
+    except FileError as error:
+        return Report([error.finding])
+    except Exception as error:
+        return Report([FileError.unexpected(error).finding])
+
+
+def write_back(task: Task, report: Report) -> Finding | None:
+    """Write a report's new bytes, or say why not."""
+    from split_lint.source.writing import write_atomically
+
+    assert report.new is not None
+    try:
+        if read_bytes(task.path) != report.old:
+            raise FixFailed("The file changed during the run, so it is left as it is")
+        write_atomically(task.path, report.new)
+    except FileError as error:
+        return error.finding
+    except OSError as error:
+        return FixFailed(f"The file cannot be written: {error.strerror}").finding
+    return None

@@ -1,0 +1,1 @@
+"""Source in, smaller source and a line map out. It knows names, never values."""

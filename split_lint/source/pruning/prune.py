@@ -1,0 +1,306 @@
+"""Pruning: drop the statements that cannot affect a split call, so that LibCST parses little.
+
+It is only an optimisation, and knows names, never values. `docs/architecture.md` lists what it
+keeps; whatever the evaluator learns from must be on that list.
+"""
+
+from __future__ import annotations
+
+import ast
+import builtins
+import re
+from collections.abc import Callable
+from functools import partial
+from typing import NamedTuple
+
+from split_lint.semantics.names import (
+    CALL_METHODS,
+    EVIDENT_IMPORTS,
+    HARMLESS_DECORATORS,
+    INITIALIZERS,
+    METHOD_NAMES,
+)
+from split_lint.source.pruning.mentions import Definition, Mentions, split_names_of
+from split_lint.source.pruning.opacity import Opacity
+from split_lint.source.pruning.outline import EVERYWHERE, Statement
+from split_lint.source.pruning.printer import Printer
+from split_lint.source.pruning.scope_index import ScopeIndex, unpacks_shape
+from split_lint.source.pruning.search import Search
+
+_DECLARATION = r"al (?:(?<=global )|(?<=nonlocal ))"
+_Import = ast.Import | ast.ImportFrom
+
+
+class Pruned(NamedTuple):
+    lines: list[str]
+    # For each line, its row in the original.
+    rows: list[int]
+
+
+def prune(tree: ast.Module, lines: list[str], is_known: Callable[[str], bool]) -> Pruned:
+    """`is_known` tells the names of the functions whose arguments the evaluator reads."""
+    module = Statement(tree, None, 0)
+    _Pruner(module, lines, is_known).run()
+    printer = Printer(lines)
+    printer.block(module.children)
+    module.release()
+    return Pruned(printer.lines, printer.rows)
+
+
+class _Pruner:
+    """Keeps a statement in one of three ways, each of which includes the one before.
+
+    `_keep`: for what it does to names. `_keep_value`: with all that its value depends on.
+    `_keep_event`: with all that it reads, and all that decides whether it is reached.
+    """
+
+    def __init__(
+        self, module: Statement, lines: list[str], is_known: Callable[[str], bool]
+    ) -> None:
+        self._module = module
+        self._search = search = Search(module, lines)
+        self._opacity = Opacity((s.node for s in module.children), search.text, is_known)
+        self._imports = [s for s in search.matching(r"import\b") if isinstance(s.node, _Import)]
+        from_imports = [s.node for s in self._imports if isinstance(s.node, ast.ImportFrom)]
+        self._split_names = split_names_of(from_imports)
+        self._has_star_import = any(node.names[0].name == "*" for node in from_imports)
+        self._expects_errors = re.search(r"aises\w*\(|xfail|expectedFail", search.text) is not None
+        self._indexes: dict[Statement, ScopeIndex] = {}
+        self._done: set[tuple[object, ...]] = set()
+        self._work: list[Callable[[], None]] = []
+
+    def run(self) -> None:
+        stems = {name for name in self._split_names if "plit" not in name and "chunk" not in name}
+        for stem in ("plit", "chunk", *stems):
+            # The name, then a bracket: comments may stand between them.
+            for statement in self._search.matching(rf"{stem}\w*+(?:[\s\\)]|#.*+)*+\("):
+                if isinstance(statement.node, Definition) and statement.node.name in METHOD_NAMES:
+                    self._keep(statement)
+                if self._said(statement).splits:
+                    self._keep_split(statement)
+        if "make_node" in self._search.text:
+            for statement in self._search.matching(r"make_(?:node|opsetid|operatorsetid)"):
+                for other in (
+                    statement.scope.own_statements() if self._once("graph", statement.scope) else ()
+                ):
+                    self._keep_event(other)
+        for statement in self._imports if self._work else ():
+            if _is_evidence(statement.node):
+                self._keep(statement)
+        for statement in self._search.matching(_DECLARATION) if self._work else ():
+            if isinstance(statement.node, ast.Global | ast.Nonlocal):
+                self._keep(statement)
+        while self._work:
+            self._work.pop()()
+
+    def _once(self, *key: object) -> bool:
+        if key in self._done:
+            return False
+        self._done.add(key)
+        return True
+
+    def _said(self, statement: Statement) -> Mentions:
+        if statement.mentions is None:
+            assert isinstance(statement.node, ast.stmt)
+            statement.mentions = Mentions(
+                statement.node, self._split_names, self._opacity.is_opaque
+            )
+        return statement.mentions
+
+    def _index(self, scope: Statement) -> ScopeIndex:
+        if scope not in self._indexes:
+            self._indexes[scope] = ScopeIndex(scope, self._said)
+        return self._indexes[scope]
+
+    def _keep(self, statement: Statement, bare: bool = False) -> None:
+        statement.bare &= bare
+        outer: Statement | None = statement
+        while outer is not None and not outer.kept:
+            outer.kept = True
+            outer = outer.parent
+
+    def _keep_value(self, statement: Statement) -> None:
+        if not self._once("value", statement):
+            return
+        self._keep(statement)
+        self._read(statement, self._said(statement).depends)
+        if isinstance(statement.node, ast.ClassDef):
+            for field in statement.children:
+                if isinstance(field.node, ast.AnnAssign):
+                    self._keep_value(field)
+        # A test narrows the names that the statement reads.
+        for header in statement.headers():
+            if "isinstance" in self._said(header).reads and self._once("test", header):
+                self._read(header, self._said(header).reads)
+
+    def _keep_event(self, statement: Statement) -> None:
+        if self._once("event", statement):
+            self._keep_value(statement)
+            self._read(statement, self._said(statement).reads - self._said(statement).depends)
+            self._keep_path(statement)
+
+    def _keep_path(self, statement: Statement) -> None:
+        """Keep what decides whether, and after which checks, a statement is reached."""
+        for header in statement.headers():
+            if isinstance(header.node, ast.If | ast.While):
+                self._work.append(partial(self._keep_event, header))
+        scope = statement.scope
+        self._work.append(partial(self._enter, scope, statement.header_end))
+        if scope is not self._module and self._once("entered", scope):
+            self._keep_value(scope)
+            self._keep_path(scope)
+
+    def _enter(self, scope: Statement, last: int) -> None:
+        for guard in self._index(scope).new_guards(last):
+            if isinstance(guard.node, ast.Return | ast.Raise):
+                self._keep(guard, bare=True)
+                self._keep_path(guard)
+            else:
+                self._keep_event(guard)
+
+    def _read(self, reader: Statement, names: set[str]) -> None:
+        scope = reader.scope
+        index = self._index(scope)
+        # Annotations are read when a function runs, and may name a later class.
+        is_deferred = reader.is_scope or isinstance(scope.node, ast.ClassDef)
+        for name in names:
+            first, last = (0, EVERYWHERE) if is_deferred else index.rows_that_reach(reader, name)
+            self._work.append(partial(self._need, scope, name, first, last))
+
+    def _need(self, scope: Statement, name: str, first: int = 0, last: int = EVERYWHERE) -> None:
+        """Keep the statements between two rows of a scope that decide what a name holds."""
+        index = self._index(scope)
+        for statement in index.new_touching(name, first, last):
+            said = self._said(statement)
+            if name in said.binds or (name in said.reads and unpacks_shape(statement.node)):
+                if not self._is_silent_function(statement, index):
+                    self._keep_value(statement)
+                    statement.needed.add(name)
+            elif name != "self":
+                self._keep(statement)
+                for alias in said.binds if name in said.aliases else ():
+                    self._keep_value(statement)
+                    self._work.append(partial(self._need, scope, alias, statement.first, last))
+        if self._once("inner", scope, name):
+            if name.startswith("."):
+                self._need_attribute(scope, name)
+            else:
+                self._keep_inner_changes(scope, name)
+        if (
+            not first
+            and scope is not self._module
+            and name[0] != "."
+            and self._once("outer", scope, name)
+        ):
+            scope.needed.add(name)
+            # An inner function may run at any time, so it can see any value that a name has had.
+            for outer_name in index.parameters.get(name, [name]):
+                self._work.append(partial(self._need, scope.scope, outer_name))
+
+    def _is_silent_function(self, statement: Statement, index: ScopeIndex) -> bool:
+        """A function that hides no other name, and does not say what it returns, is as unknown."""
+        node = statement.node
+        if not isinstance(node, ast.FunctionDef) or node.returns or self._has_star_import:
+            return False
+        is_top = statement.scope is self._module and not hasattr(builtins, node.name)
+        binders = [s for s in index.touching[node.name] if node.name in self._said(s).binds]
+        return is_top and len(binders) == 1
+
+    def _keep_inner_changes(self, scope: Statement, name: str) -> None:
+        index = self._index(scope)
+        if not index.definitions or name == "self":
+            return
+        holds_data = name in index.parameters or any(
+            name in self._said(s).binds and not isinstance(s.node, Definition | _Import)
+            for s in index.touching.get(name, [])
+        )
+        for definition in index.definitions if holds_data else ():
+            for statement in self._search.mentioning(name, definition):
+                said = self._said(statement)
+                if name in said.changes or name in said.hands_on:
+                    self._keep(statement)
+
+    def _need_attribute(self, scope: Statement, name: str) -> None:
+        while scope is not self._module:
+            if isinstance(scope.node, ast.ClassDef):
+                self._need_member(scope, name)
+            scope = scope.scope
+
+    def _need_member(self, cls: Statement, name: str) -> None:
+        """Keep what a class and its bases do with an attribute of `self`."""
+        if not self._once("member", cls, name):
+            return
+        for statement in self._index(cls).touching.get(name[1:], []):
+            self._keep_value(statement)
+        for statement in self._search.mentioning(name, cls):
+            said = self._said(statement)
+            if name in said.binds or name in said.changes or name in said.hands_on:
+                self._keep(statement)
+        for method in INITIALIZERS:
+            for initializer in self._index(cls).touching.get(method, []):
+                if initializer.is_scope:
+                    self._keep_value(initializer)
+                    self._work.append(partial(self._enter, initializer, EVERYWHERE))
+                    self._work.append(partial(self._need, initializer, name))
+        assert isinstance(cls.node, ast.ClassDef)
+        for base in (base.id for base in cls.node.bases if isinstance(base, ast.Name)):
+            for scope in {cls.scope, self._module}:
+                for other in self._index(scope).touching.get(base, []):
+                    if isinstance(other.node, ast.ClassDef):
+                        self._need_member(other, name)
+
+    def _keep_split(self, statement: Statement) -> None:
+        self._keep_event(statement)
+        self._follow(statement, "pieces")
+        if self._said(statement).has_lambda:
+            self._follow(statement, "object")
+        scope = statement.scope
+        while scope is not self._module and self._once("callers", scope):
+            assert isinstance(scope.node, Definition)
+            is_named = not scope.node.name.startswith("__") and scope.node.name not in CALL_METHODS
+            if is_named and (self._expects_errors or _gets_arguments_unchanged(scope.node)):
+                self._keep_callers(scope.node.name)
+            scope = scope.scope
+
+    def _keep_callers(self, name: str) -> None:
+        for statement in self._search.mentioning(name, self._module) if self._once(name) else ():
+            said = self._said(statement)
+            if not {name, f".{name}"}.isdisjoint(said.calls | said.aliases):
+                self._keep_event(statement)
+                self._follow(statement, "object")
+
+    def _follow(self, statement: Statement, what: str) -> None:
+        """Keep the later uses of the names that a statement binds to pieces, or to a callable."""
+        for name in self._said(statement).binds:
+            if self._once(what, statement.scope, name):
+                self._work.append(partial(self._follow_name, statement.scope, name, what))
+
+    def _follow_name(self, scope: Statement, name: str, what: str) -> None:
+        if what == "pieces":
+            users = self._index(scope).using.get(name, [])
+        else:
+            mentions = [] if name.startswith(".") else self._search.mentioning(name, scope)
+            users = [
+                user
+                for user in mentions
+                if name in self._said(user).calls | self._said(user).aliases
+            ]
+        for user in users:
+            self._keep_event(user)
+            if name in self._said(user).aliases:
+                self._follow(user, what)
+
+
+def _gets_arguments_unchanged(node: Definition) -> bool:
+    """The evaluator follows no call through a decorator that it does not know."""
+    callees = (getattr(decorator, "func", decorator) for decorator in node.decorator_list)
+    names = [getattr(callee, "attr", None) or getattr(callee, "id", "") for callee in callees]
+    # The innermost may be `jax.jit`, under any name.
+    return isinstance(node, ast.ClassDef) or {*names[:-1]} <= HARMLESS_DECORATORS
+
+
+def _is_evidence(node: ast.AST) -> bool:
+    if isinstance(node, ast.ImportFrom):
+        return node.names[0].name == "*" or (node.module or "").split(".")[0] in EVIDENT_IMPORTS
+    assert isinstance(node, ast.Import)
+    return any(alias.name.split(".")[0] in EVIDENT_IMPORTS for alias in node.names)

@@ -1,0 +1,87 @@
+"""One scope's statements, by the names that they mention."""
+
+from __future__ import annotations
+
+import ast
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Callable
+from operator import attrgetter
+
+from split_lint.source.pruning.mentions import Mentions, parameters
+from split_lint.source.pruning.outline import EVERYWHERE, Statement
+
+_LOOPS = (ast.For, ast.AsyncFor, ast.While)
+_FIRST_ROW = attrgetter("first")
+
+
+class ScopeIndex:
+    def __init__(self, scope: Statement, mentions: Callable[[Statement], Mentions]) -> None:
+        self._scope = scope
+        # The statements that may bind a name or change its object, and those that use it.
+        self.touching: defaultdict[str, list[Statement]] = defaultdict(list)
+        self.using: defaultdict[str, list[Statement]] = defaultdict(list)
+        self.guards: list[Statement] = []
+        self._reshapes: list[Statement] = []
+        self.definitions: list[Statement] = []
+        # Plain assignments, by name and by the block that they stand in.
+        self._assigning: defaultdict[tuple[str, int], list[Statement]] = defaultdict(list)
+        self.parameters = parameters(scope.node)
+        self._taken: dict[tuple[str, int], int] = {}
+        for statement in scope.own_statements():
+            said = mentions(statement)
+            touched = said.binds | said.changes | said.hands_on
+            for name in touched | said.reads if unpacks_shape(statement.node) else touched:
+                self.touching[name].append(statement)
+            for name in said.uses | said.aliases | said.changes:
+                self.using[name].append(statement)
+            for name in said.replaces:
+                self._assigning[name, statement.block].append(statement)
+            if statement.is_scope:
+                self.definitions.append(statement)
+            if said.guards:
+                self.guards.append(statement)
+            if said.reshapes:
+                self._reshapes.append(statement)
+
+    def rows_that_reach(self, reader: Statement, name: str) -> tuple[int, int]:
+        """The first and last rows whose code can decide what `reader` finds in a name.
+
+        The first is that of an assignment that must have run before it, or else 0.
+        """
+        last = reader.header_end
+        statement = reader
+        while statement is not self._scope and statement.parent is not None:
+            if isinstance(statement.node, _LOOPS):
+                last = statement.last
+            assignments = self._assigning.get((name, statement.block), ())
+            if before := bisect_left(assignments, statement.first, key=_FIRST_ROW):
+                return assignments[before - 1].first, last
+            statement = statement.parent
+        return 0, last
+
+    def new_touching(self, name: str, first: int, last: int = EVERYWHERE) -> list[Statement]:
+        """The statements between two rows that touch a name, less those already given."""
+        return self._take((name, first), self.touching.get(name, []), first, last)
+
+    def new_guards(self, last: int) -> list[Statement]:
+        """The guards up to a row, and every reshape: in a loop a later one counts too."""
+        reshapes, self._reshapes = self._reshapes, []
+        return [*reshapes, *self._take(("", 0), self.guards, 0, last)]
+
+    def _take(
+        self, key: tuple[str, int], statements: list[Statement], first: int, last: int
+    ) -> list[Statement]:
+        start = stop = self._taken.get(key) or bisect_left(statements, first, key=_FIRST_ROW)
+        while stop < len(statements) and statements[stop].first <= last:
+            stop += 1
+        self._taken[key] = stop
+        return statements[start:stop]
+
+
+def unpacks_shape(node: ast.AST) -> bool:
+    """`n, c, h, w = x.shape` tells the rank of `x`."""
+    if not isinstance(node, ast.Assign) or isinstance(node.targets[0], ast.Name):
+        return False
+    value = node.value.func if isinstance(node.value, ast.Call) else node.value
+    return isinstance(value, ast.Attribute) and value.attr in ("shape", "size")

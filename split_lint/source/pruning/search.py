@@ -1,0 +1,49 @@
+"""Finding statements by their text, which is far quicker than walking the whole tree."""
+
+from __future__ import annotations
+
+import re
+import string
+from bisect import bisect_right
+from collections.abc import Iterable, Iterator
+from itertools import accumulate
+
+from split_lint.source.pruning.outline import Statement
+
+_WORD_CHARACTERS = frozenset(string.ascii_letters + string.digits + "_")
+
+
+class Search:
+    """Each method gives the statements, at any depth, on whose lines the text stands."""
+
+    def __init__(self, module: Statement, lines: list[str]) -> None:
+        self._module = module
+        self.text = "\n".join(lines)
+        self._starts = [0, *accumulate(len(line) + 1 for line in lines)]
+        self._by_row: dict[int, list[Statement]] = {}
+
+    def matching(self, pattern: str) -> list[Statement]:
+        return self._at(match.start() for match in re.finditer(pattern, self.text))
+
+    def mentioning(self, word: str, within: Statement) -> list[Statement]:
+        """`word` is a name, or an attribute with its dot."""
+        return self._at(self._find(word, within))
+
+    def _find(self, word: str, within: Statement) -> Iterator[int]:
+        text, end = self.text, self._starts[min(within.last, len(self._starts) - 1)]
+        offset = text.find(word, self._starts[within.first - 1], end)
+        while offset >= 0:
+            stop = offset + len(word)
+            before = "" if word[0] == "." else text[offset - 1 : offset]
+            if _WORD_CHARACTERS.isdisjoint(before + text[stop : stop + 1]):
+                yield offset
+            offset = text.find(word, stop, end)
+
+    def _at(self, offsets: Iterable[int]) -> list[Statement]:
+        found: dict[Statement, None] = {}
+        for offset in offsets:
+            row = bisect_right(self._starts, offset)
+            if row not in self._by_row:
+                self._by_row[row] = self._module.at(row)
+            found.update(dict.fromkeys(self._by_row[row]))
+        return list(found)
