@@ -65,10 +65,19 @@ def matches(globs: tuple[Glob, ...], path: str) -> bool:
 def _compile(globs: tuple[Glob, ...]) -> tuple[re.Pattern[str], re.Pattern[str]]:
     names: list[str] = []
     paths: list[str] = []
-    for pattern, base in globs:
+    for pattern, base in ((one, glob.base) for glob in globs for one in _choices(glob.pattern)):
         names.append(fnmatch.translate(pattern.rstrip("/")))
         if pattern not in DEFAULT_EXCLUDE:
             literal_base = re.sub(r"([*?[])", r"[\1]", base)
             whole = os.path.normpath(os.path.join(literal_base, pattern)).replace(os.sep, "/")
             paths += map(fnmatch.translate, {whole, whole.replace("/**/", "/")})
     return re.compile("|".join(names)), re.compile("|".join(paths) or "(?!)")
+
+
+def _choices(pattern: str) -> list[str]:
+    """`{a,b}.py` stands for `a.py` and `b.py`."""
+    group = re.search(r"(?<![\[\\])\{([^{}]*)\}", pattern)
+    if group is None:
+        return [re.sub(r"\\([{}])", r"\1", pattern)]
+    head, tail = pattern[: group.start()], pattern[group.end() :]
+    return [one for part in group[1].split(",") for one in _choices(head + part + tail)]

@@ -5,6 +5,7 @@ from __future__ import annotations
 import argparse
 import os
 import sys
+from contextlib import AbstractContextManager, nullcontext
 from functools import partial
 from typing import TYPE_CHECKING, TextIO
 
@@ -53,7 +54,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--output-format", choices=(*_TEXT_FORMATS, *_MACHINE_FORMATS), default="full"
     )
     output.add_argument(
-        "-o", "--output-file", metavar="FILE", help="write the findings here, not to stdout"
+        "-o",
+        "--output-file",
+        metavar="FILE",
+        help="write the findings or the diff here, not to stdout",
     )
     output.add_argument("--color", choices=("auto", "always", "never"), default="auto")
     output.add_argument("--statistics", action="store_true", help="count the findings of each rule")
@@ -85,6 +89,8 @@ def run(arguments: argparse.Namespace) -> int:
             " and ".join(f"--{mode.replace('_', '-')}" for mode in modes)
             + " cannot be used together"
         )
+    if arguments.select == [] and not arguments.extend_select:
+        raise UsageError("--select names no code, so nothing would be checked")
     if arguments.statistics and arguments.output_format in _MACHINE_FORMATS[1:]:
         raise UsageError(f"--statistics has no {arguments.output_format} format")
     return _Check(arguments, modes[0] if modes else "check").run()
@@ -96,16 +102,15 @@ def _work(
     *,
     mode: str,
     unsafe: bool,
-    baseline: dict[str, Known],
     cache_dir: str | None,
     caches: bool,
 ) -> Report:
     from split_lint.run import jobs
 
     if mode in ("fix", "diff"):
-        return jobs.fix(task, data, unsafe=unsafe, baseline=baseline)
+        return jobs.fix(task, data, unsafe=unsafe)
     if mode == "add_noqa":
-        return jobs.add_noqa(task, data, baseline=baseline)
+        return jobs.add_noqa(task, data)
     report = jobs.check(task, data)
     if caches and not is_model(task.path):
         from split_lint.run.cache import Entry
@@ -131,11 +136,12 @@ class _Check:
     def run(self) -> int:
         arguments = self._arguments
         tasks = options.tasks_from(arguments, self._stdin)
+        if self._baseline:
+            tasks = [t._replace(known=self._baseline.get(os.path.realpath(t.path))) for t in tasks]
         job = partial(
             _work,
             mode=self._mode,
             unsafe=arguments.unsafe_fixes,
-            baseline=self._baseline,
             cache_dir=arguments.cache_dir,
             caches=self._caches,
         )
@@ -187,12 +193,10 @@ class _Check:
                 findings = [other for other in findings if other is not finding]
                 if finding.code not in ("SPL002", "SPL003") and not self._arguments.quiet:
                     warn(f"{shown_path(task.path)}: {finding.message}")
-        if task.path in self._baseline:
+        if task.known:
             from split_lint.engine.baseline import new_indexes
 
-            findings = [
-                findings[index] for index in new_indexes(findings, self._baseline[task.path])
-            ]
+            findings = [findings[index] for index in new_indexes(findings, task.known)]
         self._findings += [(task.path, finding) for finding in findings]
 
     @property
@@ -215,12 +219,19 @@ class _Check:
             )
         return 0
 
+    def _output(self, default: TextIO) -> AbstractContextManager[TextIO]:
+        if not self._arguments.output_file:
+            return nullcontext(default)
+        return open(self._arguments.output_file, "w", encoding="utf-8", errors="backslashreplace")
+
     def _show_diff(self) -> int:
         from split_lint.cli.diffs import print_diff
 
-        for path, report in self._changed:
-            assert report.old is not None and report.new is not None
-            print_diff(path, report.old, report.new, Palette(sys.stdout, self._arguments.color))
+        with self._output(sys.stdout) as stream:
+            for path, report in self._changed:
+                assert report.old is not None and report.new is not None
+                paint = Palette(stream, self._arguments.color)
+                print_diff(path, report.old, report.new, paint, stream)
         failures = [item for item in self._findings if item[1].code.startswith("SPL0")]
         for line in text_formats.concise(
             failures, Palette(sys.stderr, self._arguments.color), False
@@ -238,13 +249,8 @@ class _Check:
                 (self._changed[0][1].new if self._changed else None) or self._stdin
             )
             stream = sys.stderr
-        if arguments.output_file:
-            with open(
-                arguments.output_file, "w", encoding="utf-8", errors="backslashreplace"
-            ) as file:
-                self._print(file)
-        else:
-            self._print(stream)
+        with self._output(stream) as output:
+            self._print(output)
         if not arguments.quiet and any(report.imports_default_api for _, report in self._changed):
             sys.stdout.flush()
             warn(

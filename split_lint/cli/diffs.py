@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import difflib
 import re
-import sys
+from typing import TextIO
 
 from split_lint.cli.terminal import Palette, printable, shown_path
 from split_lint.source.reading import decode, is_model, is_notebook
@@ -12,10 +12,10 @@ from split_lint.source.reading import decode, is_model, is_notebook
 _LINE = re.compile(rb"[^\n]*\n|[^\n]+")
 
 
-def print_diff(path: str, old: bytes, new: bytes, paint: Palette) -> None:
+def print_diff(path: str, old: bytes, new: bytes, paint: Palette, stream: TextIO) -> None:
     name = printable(shown_path(path))
     if is_model(path):
-        print(f"Binary file {name} would change")
+        print(f"Binary file {name} would change", file=stream)
         return
     pairs = [("", old, new)]
     if is_notebook(path):
@@ -24,20 +24,20 @@ def print_diff(path: str, old: bytes, new: bytes, paint: Palette) -> None:
             (suffix, a.encode(errors="replace"), b.encode(errors="replace"))
             for (suffix, a), (_, b) in sections
         ]
-    sys.stdout.flush()
+    stream.flush()
     for suffix, before, after in pairs:
         label = (name + suffix).encode()
         # The file's own bytes, so that `patch` applies the diff whatever the encoding.
         for line in difflib.diff_bytes(
             difflib.unified_diff, _LINE.findall(before), _LINE.findall(after), label, label
         ):
-            if sys.stdout.isatty() or paint.enabled:
+            if stream.isatty() or paint.enabled:
                 text = "\t".join(
                     map(printable, line.decode(errors="replace").rstrip("\r\n").split("\t"))
                 )
                 style = {"+": "added", "-": "removed", "@": "frame"}.get(text[:1])
                 line = f"{paint(style, text) if style else text}\n".encode()
-            sys.stdout.buffer.write(
+            stream.buffer.write(
                 line if line.endswith(b"\n") else line + b"\n\\ No newline at end of file\n"
             )
-    sys.stdout.buffer.flush()
+    stream.buffer.flush()

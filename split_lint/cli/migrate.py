@@ -44,7 +44,9 @@ def run(arguments: argparse.Namespace) -> int:
     for task, report in reports:
         failures += [(task.path, finding) for finding in report.findings]
         if report.old is not None and report.new is not None and not arguments.write:
-            print_diff(task.path, report.old, report.new, Palette(sys.stdout, arguments.color))
+            print_diff(
+                task.path, report.old, report.new, Palette(sys.stdout, arguments.color), sys.stdout
+            )
         elif (
             report.new is not None
             and stdin is None

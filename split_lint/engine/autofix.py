@@ -37,7 +37,7 @@ def fix(
     settings: Settings,
     *,
     unsafe: bool,
-    known: Known,
+    known: Known | None,
     first: Examination,
 ) -> Fixed:
     """Fix all but the findings that the baseline knows. A call inside another waits a pass."""

@@ -7,6 +7,7 @@ import os
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
+from functools import cache
 
 from split_lint.finding import Finding, UsageError
 
@@ -21,9 +22,9 @@ def _key(code: str, identity: str) -> tuple[str, str]:
     return code, re.sub(noise, "", identity).lower()
 
 
-def new_indexes(findings: Sequence[Finding], known: Known) -> list[int]:
+def new_indexes(findings: Sequence[Finding], known: Known | None) -> list[int]:
     """The positions of the findings that are not known."""
-    left, indexes = known.copy(), []
+    left, indexes = Counter(known), []
     for index, finding in enumerate(findings):
         key = _key(finding.code, finding.identity) if left else ("", "")
         if left[key] > 0:
@@ -34,9 +35,16 @@ def new_indexes(findings: Sequence[Finding], known: Known) -> list[int]:
 
 
 def read(path: str) -> dict[str, Known]:
-    """What a baseline file knows, by absolute path."""
+    """What a baseline file knows, by real path."""
     known: defaultdict[str, Known] = defaultdict(Counter)
-    folder = os.path.dirname(os.path.abspath(path))
+    # Where the baseline is a link, its paths start beside the link or beside its target.
+    folders = os.path.dirname(os.path.abspath(path)), os.path.dirname(os.path.realpath(path))
+
+    @cache
+    def real(relative: str) -> str:
+        paths = [os.path.normpath(os.path.join(folder, relative)) for folder in folders]
+        return os.path.realpath(next(filter(os.path.exists, paths), paths[0]))
+
     try:
         with open(path, "rb") as file:
             document = json.load(file)
@@ -46,8 +54,7 @@ def read(path: str) -> dict[str, Known]:
                 f"and this split-lint reads version {VERSION}; upgrade split-lint"
             )
         for entry in document["findings"]:
-            file_path = os.path.normpath(os.path.join(folder, entry["path"]))
-            known[file_path][_key(entry["code"], entry["text"])] += entry["count"]
+            known[real(entry["path"])][_key(entry["code"], entry["text"])] += entry["count"]
     except OSError as error:
         raise UsageError(f"cannot read the baseline {path}: {error.strerror}") from None
     except (ValueError, KeyError, TypeError, AttributeError) as error:
@@ -62,8 +69,7 @@ def write(path: str, findings: Iterable[tuple[str, Finding]]) -> None:
         raise UsageError(f"{path} is not a split-lint baseline, so it is not overwritten")
     folder = os.path.dirname(os.path.abspath(path))
     counts = Counter(
-        (os.path.relpath(file, folder).replace(os.sep, "/"), finding.code, finding.identity)
-        for file, finding in findings
+        (_relative(file, folder), finding.code, finding.identity) for file, finding in findings
     )
     # One entry a line, so that a diff shows exactly what came and went.
     entries = ",\n".join(
@@ -77,6 +83,14 @@ def write(path: str, findings: Iterable[tuple[str, Finding]]) -> None:
         )
     except OSError as error:
         raise UsageError(f"cannot write the baseline {path}: {error.strerror}") from None
+
+
+def _relative(file: str, folder: str) -> str:
+    """The path from the folder, whichever of the two was reached through a link."""
+    path = os.path.relpath(file, folder)
+    if path.startswith(os.pardir):
+        path = os.path.relpath(os.path.realpath(file), os.path.realpath(folder))
+    return path.replace(os.sep, "/")
 
 
 def _looks_like_baseline(path: str) -> bool:

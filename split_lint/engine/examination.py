@@ -54,14 +54,14 @@ def examine(
     verdicts = [(call, *verdict) for call in calls if (verdict := judge(call))]
     codes = {rule.code for _, rule, _ in verdicts}
     reported = {code for code in codes if settings.reports(code, path)}
-    heeds_noqa = heeds_noqa and noqa.may_suppress(document)
-    reported -= noqa.suppressed_in_file(document, codes) if heeds_noqa else set()
+    directives = noqa.Directives(document) if heeds_noqa and reported else None
     imports = imports_of(document, path, settings, calls)
     diagnoses = []
     for call, rule, problem in verdicts:
         end = _end_of(document, problem.reaches, call.end)
-        is_suppressed = heeds_noqa and noqa.is_suppressed(document, rule.code, call.start, end)
-        if rule.code not in reported or is_suppressed:
+        if rule.code not in reported or (
+            directives and directives.suppress(rule.code, call.start, end)
+        ):
             continue
         rewrite = (
             choose_rewrite(call, rule.code, problem.intent, imports, settings)

@@ -10,29 +10,39 @@ from split_lint.finding import Edit
 from split_lint.source.document import Document
 from split_lint.source.lexing import STRING_OR_COMMENT
 
-_CODES = r"(?::\s*(?P<codes>[A-Z]+[0-9]*(?:[,\s]+[A-Z]+[0-9]+)*)\b)?"
-_NOQA = re.compile(rf"#\s*(?i:noqa)\b{_CODES}")
-_FILE_NOQA = re.compile(rf"^[ \t]*#\s*(?i:(?:flake8|ruff)\s*[:=]\s*noqa)\b{_CODES}", re.MULTILINE)
+# As in ruff, a colon may have spaces around it, and one that no code follows silences nothing.
+_CODES = (
+    r"(?:\s*(?P<colon>:)[\s,]*(?P<codes>(?:(?:[A-Z]+[0-9]+|SPL\b)[\s,]*)*(?<![\s,]))?|(?![^\s#]))"
+)
+_NOQA = re.compile(rf"#\s*(?i:noqa){_CODES}")
+_FILE_NOQA = re.compile(rf"#\s*(?i:(?:flake8|ruff)\s*[:=]\s*noqa){_CODES}")
 
 
-def may_suppress(document: Document) -> bool:
-    return any(tail in document.code for tail in ("qa", "QA", "Qa", "qA"))
+class Directives:
+    """A document's `noqa` comments. The same words inside a string are no directive."""
 
+    def __init__(self, document: Document) -> None:
+        self._document = document
+        self._by_row: dict[int, list[re.Match[str]]] = {}
+        self._for_file: list[re.Match[str]] = []
+        if not any(tail in document.code for tail in ("qa", "QA", "Qa", "qA")):
+            return
+        for comment in STRING_OR_COMMENT.finditer(document.code):
+            if comment[0][0] == "#" and "noqa" in comment[0].lower():
+                row = document.row_of(comment.start())
+                self._by_row[row] = list(_NOQA.finditer(comment[0]))
+                if document.lines[row - 1].lstrip() == comment[0]:
+                    self._for_file += _FILE_NOQA.finditer(comment[0])
 
-def is_suppressed(document: Document, code: str, start: int, end: int) -> bool:
-    last = _last_row(document, end)
-    lines = document.lines[document.row_of(start) - 1 : last]
-    return any(_covers(match, code) for line in lines for match in _NOQA.finditer(line))
-
-
-def suppressed_in_file(document: Document, codes: Iterable[str]) -> set[str]:
-    matches = list(_FILE_NOQA.finditer(document.code))
-    return {code for code in codes for match in matches if _covers(match, code)}
+    def suppress(self, code: str, start: int, end: int) -> bool:
+        rows = range(self._document.row_of(start), _last_row(self._document, end) + 1)
+        matches = [*self._for_file, *(m for row in rows for m in self._by_row.get(row, ()))]
+        return any(_covers(match, code) for match in matches)
 
 
 def _covers(match: re.Match[str], code: str) -> bool:
-    prefixes = re.findall(r"\w+", match["codes"] or "")
-    return not prefixes or any(len(prefix) > 2 and code.startswith(prefix) for prefix in prefixes)
+    prefixes = re.findall(r"[A-Z]+[0-9]*", match["codes"] or "")
+    return not match["colon"] or any(len(p) > 2 and code.startswith(p) for p in prefixes)
 
 
 def _last_row(document: Document, end: int) -> int:
@@ -63,7 +73,7 @@ def comment_edits(document: Document, findings: Iterable[tuple[str, int, int]]) 
         start, listed = document.line_starts[row - 1], ", ".join(sorted(codes))
         end = start + len(document.lines[row - 1])
         existing = _NOQA.search(document.code, comments[row], end) if row in comments else None
-        if existing:
+        if existing and existing["codes"]:
             edits.append(Edit(existing.end(), existing.end(), f", {listed}"))
         else:
             edits.append(

@@ -45,7 +45,7 @@ class Model:
     def encode(self) -> bytes:
         return bytes(self._model.SerializeToString())
 
-    def fix(self, unsafe: bool, known: Known) -> int:
+    def fix(self, unsafe: bool, known: Known | None) -> int:
         """Give uneven nodes a `split` input. A fixed node may reveal the next one's length."""
         changes = 0
         while True:

@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-from collections import Counter
 from typing import Any
 
 from split_lint.analysis.call import SplitCall
 from split_lint.analysis.finder import find_calls
 from split_lint.engine import autofix, noqa
-from split_lint.engine.baseline import Known, new_indexes
+from split_lint.engine.baseline import new_indexes
 from split_lint.engine.examination import examine, one_line
 from split_lint.finding import FixFailed, Location
 from split_lint.run.task import Report, Task
@@ -26,8 +25,8 @@ def check(task: Task, data: bytes, *, pruning: bool = True) -> Report:
     )
 
 
-def fix(task: Task, data: bytes, *, unsafe: bool, baseline: dict[str, Known]) -> Report:
-    known = baseline.get(task.path, Counter())
+def fix(task: Task, data: bytes, *, unsafe: bool) -> Report:
+    known = task.known
     if is_model(task.path):
         from split_lint.engine import onnx_model
 
@@ -56,12 +55,12 @@ def fix(task: Task, data: bytes, *, unsafe: bool, baseline: dict[str, Known]) ->
     )
 
 
-def add_noqa(task: Task, data: bytes, *, baseline: dict[str, Known]) -> Report:
+def add_noqa(task: Task, data: bytes) -> Report:
     if is_model(task.path):
         return check(task, data)
     document = decode(task.path, data)
     examination = examine(document, task.path, task.settings, with_fixes=False)
-    indexes = new_indexes(examination.findings, baseline.get(task.path, Counter()))
+    indexes = new_indexes(examination.findings, task.known)
     new = (examination.diagnoses[index] for index in indexes)
     edits = noqa.comment_edits(document, ((d.finding.code, d.call.start, d.call.end) for d in new))
     if not edits:

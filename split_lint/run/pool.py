@@ -1,58 +1,80 @@
-"""A process pool that outlives a worker that crashes or hangs."""
+"""A process pool that outlives a worker that crashes or hangs. No task is tried twice."""
 
 from __future__ import annotations
 
-import faulthandler
 import gc
 import multiprocessing
 import os
 import signal
 import threading
-from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ProcessPoolExecutor, as_completed
-from concurrent.futures.process import BrokenProcessPool
-from functools import cache
-from typing import TextIO, TypeVar
+import time
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from multiprocessing.connection import Connection, wait
+from typing import Generic, TypeVar
 
 MOST_SECONDS = 60
 Task = TypeVar("Task")
 Result = TypeVar("Result")
 
 
+class _Worker(Generic[Task, Result]):
+    def __init__(self, work: Callable[[Task], Result]) -> None:
+        self.connection, theirs = multiprocessing.Pipe()
+        self._process = multiprocessing.Process(target=_serve, args=(work, theirs), daemon=True)
+        self._process.start()
+        theirs.close()
+
+    def give(self, task: Task) -> None:
+        self.task, self.deadline = task, time.monotonic() + MOST_SECONDS
+        self.connection.send(task)
+
+    def result(self) -> Result | None:
+        """None where the worker has died, or is still at work."""
+        try:
+            return self.connection.recv() if self.connection.poll() else None
+        except (EOFError, OSError):
+            return None
+
+    def stop(self) -> None:
+        self._process.kill()
+        self._process.join()
+        self.connection.close()
+
+
 def run_in_pool(
-    work: Callable[[Task], Result], tasks: Sequence[Task], workers: int
+    work: Callable[[Task], Result], tasks: Iterable[Task], workers: int
 ) -> Iterator[tuple[Task, Result | None]]:
-    """Yield each task with its result as it ends, or with None if it killed its worker."""
-    pending = dict(enumerate(tasks))
-    while pending:
-        yield from _attempt(work, pending, list(pending), workers)
-        # A pool starts its tasks in order, so the one that broke it is among the first.
-        for index in list(pending)[: 2 * workers + 1]:
-            yield from _attempt(work, pending, [index], 1)
-            if index in pending:
-                yield pending.pop(index), None
-
-
-def _attempt(
-    work: Callable[[Task], Result], pending: dict[int, Task], indexes: list[int], workers: int
-) -> Iterator[tuple[Task, Result]]:
-    executor = ProcessPoolExecutor(min(workers, len(indexes)), initializer=_start_worker)
+    """Yield each task with its result as it ends, or with None if it crashed or timed out."""
+    pending = deque(tasks)
+    busy: list[_Worker[Task, Result]] = []
     try:
-        futures = {executor.submit(_guarded, work, pending[index]): index for index in indexes}
-        for future in as_completed(futures):
-            index = futures.pop(future)
-            if not isinstance(future.exception(), BrokenProcessPool):
-                yield pending.pop(index), future.result()
-    except BrokenProcessPool:
-        return
+        while pending or busy:
+            while pending and len(busy) < workers:
+                busy.append(_Worker(work))
+                busy[-1].give(pending.popleft())
+            patience = min(worker.deadline for worker in busy) - time.monotonic()
+            ready = wait([worker.connection for worker in busy], max(patience, 0))
+            now = time.monotonic()
+            for worker in [w for w in busy if w.connection in ready or w.deadline <= now]:
+                task, result = worker.task, worker.result()
+                if result is not None and pending:
+                    worker.give(pending.popleft())
+                else:
+                    worker.stop()
+                    busy.remove(worker)
+                yield task, result
     finally:
-        executor.shutdown(cancel_futures=True)
+        for worker in busy:
+            worker.stop()
 
 
-def _start_worker() -> None:
+def _serve(work: Callable[[Task], Result], connection: Connection) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=_exit_with_parent, daemon=True).start()
     gc.freeze()
+    while True:
+        connection.send(work(connection.recv()))
 
 
 def _exit_with_parent() -> None:
@@ -60,17 +82,3 @@ def _exit_with_parent() -> None:
     assert parent is not None
     parent.join()
     os._exit(1)
-
-
-@cache
-def _nowhere() -> TextIO:
-    return open(os.devnull, "w")
-
-
-def _guarded(work: Callable[[Task], Result], task: Task) -> Result:
-    # This watchdog is a native thread, so it also ends a hang inside a parser.
-    faulthandler.dump_traceback_later(MOST_SECONDS, exit=True, file=_nowhere())
-    try:
-        return work(task)
-    finally:
-        faulthandler.cancel_dump_traceback_later()

@@ -28,6 +28,7 @@ def run(
 ) -> Iterator[tuple[Task, Report]]:
     """Yield each file's report as it is ready. Files that cannot hold a split call have none."""
     heavy = []
+    sizes = {}
     for task in tasks:
         try:
             data = read_bytes(task.path) if task.data is None else task.data
@@ -41,6 +42,9 @@ def run(
         else:
             # A stream, such as /dev/stdin, cannot be read twice.
             heavy.append(task if os.path.isfile(task.path) else task._replace(data=data))
+            sizes[task.path] = len(data)
+    # A large file that came last would leave the other workers idle.
+    heavy.sort(key=lambda task: -sizes[task.path])
     results = _results(partial(attempt, job), heavy, jobs or _processors())
     if len(heavy) > 1 and not quiet and sys.stderr.isatty():
         from tqdm import tqdm
@@ -66,7 +70,7 @@ def _results(
     from split_lint.run import pool
 
     with without_collection():
-        import split_lint.engine.examination  # noqa: F401  Forked workers inherit it.
+        import split_lint.run.jobs  # noqa: F401  Forked workers inherit it.
     died = FileError(
         f"The analysis crashed, or took more than the limit of {pool.MOST_SECONDS} seconds"
     )

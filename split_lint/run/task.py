@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from split_lint.finding import Finding
 from split_lint.settings import Settings
+
+if TYPE_CHECKING:
+    from split_lint.engine.baseline import Known
 
 
 class Task(NamedTuple):
@@ -13,6 +16,8 @@ class Task(NamedTuple):
     settings: Settings
     # The content, where it does not come from the path.
     data: bytes | None = None
+    # This file's part of the baseline.
+    known: Known | None = None
 
 
 class Report(NamedTuple):

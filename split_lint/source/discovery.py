@@ -2,20 +2,15 @@
 
 from __future__ import annotations
 
-import contextlib
 import os
 from collections.abc import Callable, Iterable, Iterator
-from typing import TYPE_CHECKING
 
 from split_lint.settings import DEFAULT_EXCLUDE, Settings
-
-if TYPE_CHECKING:
-    from pathspec import GitIgnoreSpec
+from split_lint.source.gitignore import IgnoreFile, is_ignored, read_ignores
 
 SUFFIXES = (".py", ".pyi", ".ipynb")
 SettingsFor = Callable[[str], Settings]
-# Each ignore file that applies, outermost first, with its folder.
-_Ignores = tuple[tuple[str, "GitIgnoreSpec"], ...]
+_Ignores = tuple[IgnoreFile, ...]
 
 
 def discover(paths: Iterable[str], settings_for: SettingsFor, force_exclude: bool) -> list[str]:
@@ -60,17 +55,17 @@ def _walk(
     names = {entry.name for entry in entries}
     if ".git" in names:
         ignores, in_repository = (
-            _read_ignores(folder, os.path.join(".git", "info", "exclude")),
+            read_ignores(folder, os.path.join(".git", "info", "exclude")),
             True,
         )
     for name in (".gitignore", ".ignore")[0 if in_repository else 1 :]:
-        ignores += _read_ignores(folder, name) if name in names else ()
+        ignores += read_ignores(folder, name) if name in names else ()
     settings = settings_for(folder)
     for entry in entries:
         is_folder = entry.is_dir(follow_symlinks=False)
         if not (is_folder or entry.name.endswith(SUFFIXES)) or settings.excludes(entry.path):
             continue
-        if ignores and _is_ignored(entry.path + "/" * is_folder, ignores):
+        if ignores and is_ignored(entry.path, is_folder, ignores):
             continue
         real = os.path.join(real_folder, entry.name)
         if is_folder:
@@ -88,35 +83,7 @@ def _inherited_ignores(folder: str) -> tuple[_Ignores, bool]:
         if folder == (folder := os.path.dirname(folder)):
             return (), False
         parents.append(folder)
-    ignores += _read_ignores(folder, os.path.join(".git", "info", "exclude")) if parents else ()
+    ignores += read_ignores(folder, os.path.join(".git", "info", "exclude")) if parents else ()
     for parent in reversed(parents):
-        ignores += _read_ignores(parent, ".gitignore")
+        ignores += read_ignores(parent, ".gitignore") + read_ignores(parent, ".ignore")
     return ignores, True
-
-
-def _read_ignores(folder: str, name: str) -> _Ignores:
-    try:
-        with open(
-            os.path.join(folder, name), encoding="utf-8-sig", errors="surrogateescape"
-        ) as file:
-            lines = [line for line in file.read().splitlines() if line and line[0] != "#"]
-    except OSError:
-        return ()
-    if not lines:
-        return ()
-    from pathspec import GitIgnoreSpec
-
-    spec = GitIgnoreSpec([])
-    for line in lines:
-        # Git, too, passes over a pattern that it cannot read.
-        with contextlib.suppress(ValueError):
-            spec += GitIgnoreSpec.from_lines([line])
-    return ((folder, spec),)
-
-
-def _is_ignored(path: str, ignores: _Ignores) -> bool:
-    for folder, spec in reversed(ignores):
-        verdict = spec.check_file(path[len(folder) :].lstrip(os.sep)).include
-        if verdict is not None:
-            return verdict
-    return False
