@@ -1,7 +1,8 @@
 from __future__ import annotations
 
 from split_lint.analysis.call import SplitCall
-from split_lint.analysis.domain.values import Items
+from split_lint.analysis.domain.origins import is_traced
+from split_lint.analysis.domain.values import Array, Items, Unknown
 from split_lint.rules import wording
 from split_lint.rules.base import Problem, rule
 
@@ -21,8 +22,8 @@ def check(call: SplitCall) -> Problem | None:
         call.value,
         *((call.items.items or ()) if isinstance(call.value, Items) and call.items else ()),
     ]
-    tracers = {getattr(value, "traced_by", None) for value in values}
-    if call.library != "jax" or "jax.jit" not in tracers:
+    tracers = [v for v in values if isinstance(v, Array | Unknown) and is_traced(v.origin)]
+    if call.library != "jax" or not tracers:
         return None
     return Problem(
         f"{wording.argument(call)} is traced by `jax.jit`, but {wording.title(call)} needs a "

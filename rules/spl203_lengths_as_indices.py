@@ -3,6 +3,7 @@ from __future__ import annotations
 from itertools import pairwise
 
 from split_lint.analysis.call import Intent, SplitCall
+from split_lint.analysis.domain import origins
 from split_lint.rules import signs, wording
 from split_lint.rules.base import Problem, rule
 from split_lint.semantics.partition import LENGTHS
@@ -41,12 +42,21 @@ def check(call: SplitCall) -> Problem | None:
 
 
 def _origin_sign(call: SplitCall) -> str | None:
-    if call.role != "lengths":
-        return None
-    if call.items is None:
+    if _is_onnx_attribute(call):
         return "they are an ONNX node's `split` attribute, which holds lengths"
+    role = origins.role(call.origin)
     # One length is also the one index that follows it.
-    return None if call.items.size.value == 1 else f"they come from {call.items.origin}"
+    if role is None or role.meaning != "lengths" or (call.items and call.items.size.value == 1):
+        return None
+    return f"they come from {role.source}"
+
+
+def _is_onnx_attribute(call: SplitCall) -> bool:
+    """A key alone says nothing of its value, so the mapping must look like a node's attributes."""
+    mapping, key = origins.key_of(call.origin) or (None, "")
+    axis = call.axis_argument and origins.key_of(call.axis_argument.value.origin)
+    has_axis_too = axis == (mapping, "axis") and signs.is_named_as_lengths(call)
+    return key == "split" and ("attr" in str(mapping).lower() or has_axis_too)
 
 
 def _value_sign(call: SplitCall) -> str | None:
@@ -54,7 +64,7 @@ def _value_sign(call: SplitCall) -> str | None:
     if numbers is None:
         if call.total and call.total == call.length:
             return "they add up to the length of the axis"
-        repeated = items and items.repeats_one_item and items.size.value != 1
+        repeated = items and origins.repeats_one_item(call.origin) and items.size.value != 1
         return "they are all the same, so the middle pieces are empty" if repeated else None
     if len(numbers) < 2 or any((number.value or 0) < 0 for number in numbers):
         return None

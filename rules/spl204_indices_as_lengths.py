@@ -3,6 +3,7 @@ from __future__ import annotations
 from itertools import pairwise
 
 from split_lint.analysis.call import Intent, SplitCall
+from split_lint.analysis.domain import origins
 from split_lint.rules import wording
 from split_lint.rules.base import Problem, rule
 from split_lint.semantics.partition import INDICES
@@ -22,8 +23,9 @@ def check(call: SplitCall) -> Problem | None:
     """
     if call.meaning != "lengths" or call.items is None or call.pieces or call.library == "onnx":
         return None
-    if call.role == "indices" and call.items.size.value != 1:
-        sign = f"they come from {call.items.origin}"
+    role = origins.role(call.origin)
+    if role and role.meaning == "indices" and call.items.size.value != 1:
+        sign = f"they come from {role.source}"
     elif _are_running_totals(call):
         sign = f"each holds the one before, and {wording.axis_length(call)}"
     else:

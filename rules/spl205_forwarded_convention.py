@@ -1,6 +1,7 @@
 from __future__ import annotations
 
 from split_lint.analysis.call import SplitCall
+from split_lint.analysis.domain import origins
 from split_lint.analysis.domain.values import Unknown
 from split_lint.rules import wording
 from split_lint.rules.base import Problem, rule
@@ -33,7 +34,7 @@ def check(call: SplitCall) -> Problem | None:
     The parameter has the very name that one library gives it, such as NumPy's
     `indices_or_sections`, and the function that receives it reads an int or a list differently.
     """
-    name = call.value.parameter if isinstance(call.value, Unknown) else None
+    name = origins.parameter(call.origin) if isinstance(call.value, Unknown) else None
     if name not in _CONVENTIONS or name in call.function.argument_keywords or call.tested:
         return None
     source, own = catalog.BY_PATH[_CONVENTIONS[name]], call.function

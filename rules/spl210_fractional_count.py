@@ -3,6 +3,7 @@ from __future__ import annotations
 import math
 
 from split_lint.analysis.call import SplitCall
+from split_lint.analysis.domain import origins
 from split_lint.analysis.domain.values import Float
 from split_lint.rules import signs, wording
 from split_lint.rules.base import Problem, rule
@@ -32,12 +33,8 @@ def check(call: SplitCall) -> Problem | None:
         if not math.isfinite(value.number) or value.number == int(value.number):
             return None
         sign = f"it is {value.number:g}, which is silently cut down to {int(value.number)}"
-    elif (
-        value.ratio
-        and not value.ratio[0].divided_by(value.ratio[1])
-        and call.reading.plain != EXACT
-    ):
-        if signs.remainder_is_checked(call, value.ratio[1]):
+    elif (ratio := origins.ratio(call.origin)) and call.reading.plain != EXACT:
+        if ratio[0].divided_by(ratio[1]) or signs.remainder_is_checked(call, ratio[1]):
             return None
         sign = "`/` gives a fraction, which is silently cut down"
     else:

@@ -1,6 +1,7 @@
 from __future__ import annotations
 
 from split_lint.analysis.call import Intent, SplitCall
+from split_lint.analysis.domain import origins
 from split_lint.rules import wording
 from split_lint.rules.base import Problem, rule
 from split_lint.semantics.partition import LENGTHS, SIZE
@@ -26,15 +27,15 @@ def check(call: SplitCall) -> Problem | None:
         or uses.is_filtered
     ):
         return None
-    if items.range_of and items.range_of[0].value == 0 and items.role and items.size.value != 0:
-        step = items.range_of[2]
+    start, _, step = origins.stepped_range(call.origin) or (None, None, None)
+    if start and step and start.value == 0 and items.size.value != 0:
         size = str(step) if step.is_readable else "step"
         return Problem(
             f"{wording.reads_as(call)}, and they start at 0, so the first piece is empty; "
             f"start at the step, or {wording.advice(call, Intent(SIZE, size))}"
         )
-    source = items.totals_of
-    if source is None or uses.indexings or uses.zipped_with or getattr(source, "part_of", None):
+    source = origins.totalled(call.origin)
+    if source is None or uses.indexings or uses.zipped_with or origins.sliced_list(source):
         return None
     last = call.numbers[-1] if call.numbers else None
     # Totals of measured lengths cover the axis, unless the axis is known to differ.
@@ -42,7 +43,7 @@ def check(call: SplitCall) -> Problem | None:
     if last and last != call.length and not (is_measured and call.length and call.length.symbol):
         return None
     return Problem(
-        f"{wording.reads_as(call)}, and the last total of {items.origin} is the end of the axis, "
+        f"{wording.reads_as(call)}, and the last running total is the end of the axis, "
         "so the last piece is empty; "
         f"add `[:-1]`, or {wording.advice(call, Intent(LENGTHS, 'lengths'))}"
     )

@@ -1,7 +1,7 @@
 from __future__ import annotations
 
 from split_lint.analysis.call import SplitCall
-from split_lint.analysis.domain.values import Array
+from split_lint.analysis.domain import origins
 from split_lint.rules import wording
 from split_lint.rules.base import Problem, rule
 
@@ -30,7 +30,7 @@ def check(call: SplitCall) -> Problem | None:
     """
     call = call.assuming_int()
     call = call.assuming_last_axis() if call.uses.unpacked else call
-    is_projection = isinstance(call.array_value, Array) and call.array_value.projected
+    is_projection = origins.is_projection(call.array_origin)
     if call.kind != "int" or call.number is None or call.length is None or not is_projection:
         return None
     by_size = call.meaning == "size"

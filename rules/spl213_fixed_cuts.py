@@ -1,6 +1,7 @@
 from __future__ import annotations
 
 from split_lint.analysis.call import SplitCall
+from split_lint.analysis.domain import origins
 from split_lint.rules import wording
 from split_lint.rules.base import Problem, rule
 
@@ -22,7 +23,7 @@ def check(call: SplitCall) -> Problem | None:
     cuts = call.items.items if call.items and call.meaning == "indices" else None
     if not cuts or len(cuts) < 2 or call.uses.unpackings or call.uses.indexings or call.tested:
         return None
-    sources = {getattr(cut, "drawn_from", None) for cut in cuts}
+    sources = {origins.source_list(cut.origin) for cut in cuts}
     source = sources.pop()
     # Without a sum, the items are bounds that were meant to be used as they are.
     adds_up = any(not (cut.symbol and cut.symbol.name) for cut in call.numbers or ())

@@ -1,6 +1,7 @@
 from __future__ import annotations
 
 from split_lint.analysis.call import SplitCall
+from split_lint.analysis.domain import origins
 from split_lint.analysis.domain.values import Array
 from split_lint.rules import wording
 from split_lint.rules.base import Problem, rule
@@ -34,9 +35,8 @@ def check(call: SplitCall) -> Problem | None:
     )
     if edit is None or not (call.function.guards_pieces or is_api_twin):
         return None
-    if isinstance(source, Array) and (
-        source.has_gradient is False or source.dtype in ("int", "bool")
-    ):
+    is_whole = isinstance(source, Array) and source.dtype in ("int", "bool")
+    if is_whole or origins.has_gradient(call.array_origin) is False:
         return None
     return Problem(
         f"a piece of {wording.title(call)} is edited in place by {edit}, which raises when the "

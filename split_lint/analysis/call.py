@@ -6,14 +6,13 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import NamedTuple
 
+from split_lint.analysis.domain import origins
 from split_lint.analysis.domain.uses import Uses
 from split_lint.analysis.domain.values import (
     Array,
     Float,
-    Int,
     Items,
     Text,
-    Unknown,
     Value,
     expr_of,
 )
@@ -187,24 +186,32 @@ class SplitCall:
         return None if self.reading.uneven == "allow_fewer" else self.number
 
     @property
+    def origin(self) -> origins.Origin:
+        """How the argument was computed."""
+        value = self.items or self.value
+        return value.origin if value else origins.UNKNOWN
+
+    @property
+    def array_origin(self) -> origins.Origin:
+        return self.array.value.origin if self.array else origins.UNKNOWN
+
+    @property
     def floor_of(self) -> tuple[Expr, Expr] | None:
         """The dividend and divisor, where the argument is a rounded-down quotient."""
-        value = self.value.whole if isinstance(self.value, Float) else self.value
-        return value.floor_of if isinstance(value, Int | Unknown) else None
+        return origins.floored_quotient(self.origin)
 
     @property
     def role(self) -> str | None:
         """What the argument's origin says that it holds: "lengths" or "indices"."""
-        if self.items:
-            return self.items.role
-        return self.value.role if isinstance(self.value, Unknown) else None
+        role = origins.role(self.origin)
+        return role and role.meaning
 
     @property
     def holds_doubtful_float(self) -> bool:
         """Every float in the argument is a rounded unknown, which might be an int after all."""
         values = [*(self.items.items or [self.items.element])] if self.items else [self.value]
         floats = [value for value in values if isinstance(value, Float)]
-        return bool(floats) and all(value.may_be_int for value in floats)
+        return bool(floats) and not any(value.dtype for value in floats)
 
     @property
     def has_remainder_policy(self) -> bool:
@@ -230,7 +237,8 @@ class SplitCall:
     def assuming_last_axis(self) -> SplitCall:
         """The call as it is if its positive axis is the last of a layer's output."""
         array = self.array_value
-        if not isinstance(array, Array) or not array.projected or self.rank is not None:
+        is_projection = origins.is_projection(self.array_origin)
+        if not isinstance(array, Array) or not is_projection or self.rank is not None:
             return self
         is_open = (self.axis or 0) > 0 and not self.length_is_assumed and len(array.shape.dims) == 1
         return replace(self, length=array.shape.dims[0]) if is_open else self

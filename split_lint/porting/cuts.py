@@ -8,6 +8,7 @@ import re
 from typing import NamedTuple, cast
 
 from split_lint.analysis.call import SplitCall
+from split_lint.analysis.domain import origins
 from split_lint.analysis.finder import find_calls
 from split_lint.engine.examination import one_line
 from split_lint.finding import Location
@@ -94,16 +95,15 @@ def _bare(text: str) -> str:
 
 
 def _form(call: SplitCall) -> tuple[str, tuple[Expr, ...]]:
-    items = call.items
     if call.argument and _TOTALS.fullmatch(one_line(call.argument.text)):
         return "trimmed totals", ()
     if call.numbers is not None:
         return "list", tuple(call.numbers)
-    if items and items.range_of:
-        return "range", items.range_of
-    if items and items.totals_of:
-        return "trimmed totals" if getattr(items.totals_of, "trimmed_from", None) else "totals", ()
-    if getattr(items and items.trimmed_from, "totals_of", None):
+    if bounds := origins.stepped_range(call.origin):
+        return "range", bounds
+    if parts := origins.totalled(call.origin):
+        return "trimmed totals" if origins.without_last(parts) else "totals", ()
+    if (whole := origins.without_last(call.origin)) and origins.totalled(whole):
         return "trimmed totals", ()
     return ("number", (call.number,)) if call.number and call.kind == "int" else ("opaque", ())
 

@@ -2,9 +2,15 @@
 
 from __future__ import annotations
 
+from collections.abc import Container
 from typing import NamedTuple
 
 from split_lint.analysis.domain.values import Value
+
+_HARMLESS = frozenset(
+    {"copy", "device", "dtype", "inplace", "memory_format", "name", "non_blocking", "pin_memory"}
+    | {"place", "requires_grad", "stop_gradient", "stream"}
+)
 
 
 class Arguments(NamedTuple):
@@ -17,6 +23,14 @@ class Arguments(NamedTuple):
         if position is not None and position < len(self.positional):
             return self.positional[position]
         return next((self.keywords[name] for name in keywords if name in self.keywords), None)
+
+    def fit(self, positional: int, keywords: Container[str]) -> bool:
+        """Whether there is no argument but these, and those that never change a shape."""
+        return (
+            not self.is_open
+            and len(self.positional) <= positional
+            and all(name in keywords or name in _HARMLESS for name in self.keywords)
+        )
 
     def after(self, first: Value) -> Arguments:
         return Arguments([first, *self.positional], self.keywords, self.is_open)

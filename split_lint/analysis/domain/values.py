@@ -6,10 +6,11 @@ is described, and never make a fix safe or an error certain.
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING
 
+from split_lint.analysis.domain.origins import UNKNOWN, Origin, agreed, loop_bound
 from split_lint.analysis.domain.shapes import Shape, is_anonymous
 from split_lint.semantics.symbolic import Expr, Symbol
 
@@ -17,6 +18,8 @@ if TYPE_CHECKING:
     from split_lint.analysis.domain.uses import Uses
 
 MOST_ITEMS = 256
+# Values inside a container, at any depth. Without a bound, `a = (a, a)` doubles the work.
+_MOST_NESTED = 1024
 
 
 @dataclass(slots=True, eq=False, kw_only=True)
@@ -25,6 +28,7 @@ class Value:
     ids: frozenset[object] = frozenset()
     # The split whose result (a list), piece (an array) or number of pieces (an int) this is.
     split: Uses | None = None
+    origin: Origin = UNKNOWN
 
 
 @dataclass(slots=True, eq=False)
@@ -36,16 +40,6 @@ class Unknown(Value):
     numeric: bool = False
     # An object of some other class, which is no array whatever its methods are called.
     foreign: bool = False
-    # The parameter that this is, where it has come through unchanged.
-    parameter: str | None = None
-    # The list of unknown length that this was taken from, or is a partial sum of.
-    drawn_from: Symbol | None = None
-    # "lengths" or "indices", where its origin tells.
-    role: str | None = None
-    traced_by: str | None = None
-    # The left side of the comparison that gave this.
-    compares: Expr | None = None
-    floor_of: tuple[Expr, Expr] | None = None
 
 
 @dataclass(slots=True, eq=False)
@@ -53,22 +47,17 @@ class Int(Value):
     expr: Expr = field(default_factory=Expr.fresh)
     is_bool: bool = False
     is_numpy: bool = False
-    floor_of: tuple[Expr, Expr] | None = None
-    drawn_from: Symbol | None = None
-    # The n of the `range(n)` that this loops over.
-    counts_to: Expr | None = None
 
 
 @dataclass(slots=True, eq=False)
 class Float(Value):
     number: float | None = None
-    ratio: tuple[Expr, Expr] | None = None
     # The int that it equals, after `np.floor` and the like.
     whole: Int | None = None
     # An operand was unknown, so this may be an array of floats.
     may_be_array: bool = False
-    # `np.floor` of something unknown, which stays an int from NumPy 2.1 if it was one.
-    may_be_int: bool = False
+    # "float", or None for `np.floor` of something unknown: from NumPy 2.1 an int stays one.
+    dtype: str | None = "float"
 
 
 @dataclass(slots=True, eq=False)
@@ -104,26 +93,20 @@ class Items(Value):
     element: Value | None = None
     size: Expr = field(default_factory=Expr.fresh)
     symbol: Symbol = field(default_factory=Symbol)
-    # "lengths" or "indices", where its origin tells, and that origin in words.
-    role: str | None = None
-    origin: str = ""
-    # The list whose running totals these are.
-    totals_of: Value | None = None
-    # The list that this is, less its last item.
-    trimmed_from: Value | None = None
-    # The list that this is a slice of.
-    part_of: Symbol | None = None
-    # Built as `[item] * n`.
-    repeats_one_item: bool = False
-    range_of: tuple[Expr, Expr, Expr] | None = None
     shape_of: Shape | None = None
+    weight: int = field(init=False)
+
+    def __post_init__(self) -> None:
+        self.weight = _weight([*(self.items or ()), self.element])
+        if self.weight > _MOST_NESTED:
+            self.items, self.element, self.weight = None, None, 1
 
     @staticmethod
     def of(items: Iterable[Value], kind: str = "list") -> Items:
         items = tuple(items)
         ids = frozenset({object()} if kind == "list" else ())
         if len(items) > MOST_ITEMS:
-            return Items(kind, None, join_all(items), Expr.of(len(items)), ids=ids)
+            return Items(kind, None, another(join_all(items)), Expr.of(len(items)), ids=ids)
         return Items(kind, items, None, Expr.of(len(items)), ids=ids)
 
 
@@ -137,12 +120,6 @@ class Array(Value):
     contents: Items | None = None
     # Only an annotation says so, and annotations can be wrong.
     declared: bool = False
-    # The transformation, such as `jax.jit`, under which it has no concrete value.
-    traced_by: str | None = None
-    # Whether autograd records it.
-    has_gradient: bool | None = None
-    # It is a layer's output, whose width may be several widths fused.
-    projected: bool = False
 
 
 @dataclass(slots=True, eq=False)
@@ -152,7 +129,15 @@ class Pandas(Value):
 
 @dataclass(slots=True, eq=False)
 class Mapping(Value):
+    """A dict with strings as keys, or a namespace, whose keys start with a dot."""
+
     entries: dict[str, Value] | None = None
+    weight: int = field(init=False)
+
+    def __post_init__(self) -> None:
+        self.weight = _weight((self.entries or {}).values())
+        if self.weight > _MOST_NESTED:
+            self.entries, self.weight = None, 1
 
 
 @dataclass(slots=True, eq=False)
@@ -177,6 +162,36 @@ class Layer(Value):
     keeps_other_axes: bool = False
     adds_axis: bool = False
     may_return_anything: bool = False
+
+
+def _weight(values: Iterable[Value | None]) -> int:
+    return 1 + sum(getattr(value, "weight", 1) for value in values)
+
+
+def computed(step: str, *inputs: Value | None, name: str = "") -> Origin:
+    """The origin of a value that one step makes from these."""
+    return Origin.of(step, map(_as_input, filter(None, inputs)), name)
+
+
+def _as_input(value: Value) -> Origin:
+    step, inputs, name, sources, _, depth = value.origin
+    if isinstance(value, Int | Float):
+        sources = sources if getattr(value, "may_be_array", False) else frozenset()
+    identity = Expr.of(value.symbol) if isinstance(value, Items) else expr_of(value)
+    return Origin(step, inputs, name, sources, identity, depth)
+
+
+def listed(value: Value) -> Value:
+    """A 1-d array's contents, or else the value itself."""
+    return value.contents or value if isinstance(value, Array) else value
+
+
+def held_by(value: Value) -> Iterator[Value]:
+    """The values inside a container, at any depth."""
+    inner = getattr(value, "items", None) or (getattr(value, "entries", None) or {}).values()
+    for item in inner:
+        yield item
+        yield from held_by(item)
 
 
 def integer(value: int) -> Int:
@@ -249,7 +264,7 @@ def forgotten(value: Value) -> Value:
 
 
 def reshaped(value: Array) -> Array:
-    return replace(value, shape=Shape.unknown(), contents=None, projected=False)
+    return replace(value, shape=Shape.unknown(), contents=None, origin=computed("reshape", value))
 
 
 def blurred(value: Value | None) -> Unknown:
@@ -288,24 +303,34 @@ def join(first: Value, second: Value) -> Value:
     """What holds of a value that is one or the other."""
     if first is second:
         return first
-    ids = first.ids | second.ids
+    joined = _join_kinds(first, second)
+    if isinstance(joined, Reference):
+        return joined
     split = first.split if first.split is second.split else None
+    origin = agreed(first.origin, second.origin)
+    return replace(joined, ids=first.ids | second.ids, split=split, origin=origin)
+
+
+def _join_kinds(first: Value, second: Value) -> Value:
     match first, second:
         case Int(), Int() if (first.is_bool, first.is_numpy) == (second.is_bool, second.is_numpy):
-            expr = first.expr if first.expr == second.expr else Expr.fresh()
-            return Int(expr, first.is_bool, first.is_numpy)
+            return first if first.expr == second.expr else replace(first, expr=Expr.fresh())
         case Int(), Int():
             return Int()
         case Float(), Float():
             number = first.number if first.number == second.number else None
+            whole = first.whole and second.whole and join(first.whole, second.whole)
             may_be_array = first.may_be_array or second.may_be_array
-            return Float(number, None, None, may_be_array, first.may_be_int or second.may_be_int)
+            whole = whole if isinstance(whole, Int) else None
+            return Float(number, whole, may_be_array, first.dtype and second.dtype)
         case Text(), Text():
             return Text(first.text if first.text == second.text else None)
         case Items(), Items() if first.kind == second.kind or _are_plain(first, second):
-            return replace(_join_items(first, second), ids=ids, split=split)
+            return _join_items(first, second)
         case Array(), Array():
-            return replace(_join_arrays(first, second), ids=ids, split=split)
+            return _join_arrays(first, second)
+        case Unknown(), Unknown() if first.expr == second.expr:
+            return replace(first, numeric=first.numeric and second.numeric)
         case Reference(), Reference():
             return Reference(tuple(dict.fromkeys(first.paths + second.paths)))
         case (Reference() as module, Nothing()) | (Nothing(), Reference() as module):
@@ -321,7 +346,7 @@ def join(first: Value, second: Value) -> Value:
     a, b = blurred(first), blurred(second)
     hint = a.hint or b.hint if a.hint == b.hint or not (a.hint and b.hint) else None
     numeric = all(isinstance(v, Int) or getattr(v, "numeric", False) for v in (first, second))
-    return Unknown(hint=hint, numeric=numeric, foreign=a.foreign or b.foreign, ids=ids)
+    return Unknown(hint=hint, numeric=numeric, foreign=a.foreign or b.foreign)
 
 
 def join_all(values: Iterable[Value]) -> Value:
@@ -332,7 +357,7 @@ def join_all(values: Iterable[Value]) -> Value:
 
 
 def element_of(items: Items) -> Value:
-    counts = getattr(items.element, "counts_to", None) is not None
+    counts = items.element and loop_bound(items.element.origin)
     return join_all(items.items) if items.items and not counts else another(items.element)
 
 
@@ -344,7 +369,8 @@ def _join_items(first: Items, second: Items) -> Items:
     kind = first.kind if first.kind == second.kind else "list"
     if first.items is not None and second.items is not None and first.size == second.size:
         return Items(kind, tuple(map(join, first.items, second.items)), size=first.size)
-    return Items(kind, element=join(element_of(first), element_of(second)))
+    size = first.size if first.size == second.size else Expr.fresh()
+    return Items(kind, element=join(element_of(first), element_of(second)), size=size)
 
 
 def _join_arrays(first: Array, second: Array) -> Array:
@@ -357,5 +383,4 @@ def _join_arrays(first: Array, second: Array) -> Array:
         shape,
         first.dtype if first.dtype == second.dtype else None,
         declared=first.declared or second.declared,
-        has_gradient=first.has_gradient and second.has_gradient,
     )

@@ -4,9 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 from split_lint.analysis.domain import shapes
 from split_lint.analysis.domain.arguments import Arguments
+from split_lint.analysis.domain.origins import CONSTANT, MEASURED, Origin
 from split_lint.analysis.domain.shapes import Shape
 from split_lint.analysis.domain.values import (
     Array,
@@ -16,13 +18,14 @@ from split_lint.analysis.domain.values import (
     Nothing,
     Unknown,
     Value,
+    computed,
     element_of,
     int_of,
     shape_of,
 )
 from split_lint.analysis.operations.builtin_calls import as_items, fold, rounded, running_totals
 from split_lint.analysis.operations.constructors import dims_of, dtype_named, shape_from
-from split_lint.analysis.operations.indexing import numpy_scalar, shape_value
+from split_lint.analysis.operations.indexing import measured, numpy_scalar, shape_value
 from split_lint.analysis.operations.operators import derived, dtype_of, truth
 from split_lint.semantics.symbolic import Expr, concrete, product
 
@@ -67,7 +70,7 @@ class Operation:
 def _same_shape(op: Operation) -> Value:
     result = op.giving(op.shape, keeps_dtype=op.name in _KEEP_VALUES)
     if isinstance(op.input, Array):
-        result.projected = op.input.projected
+        result.origin = computed("elementwise", op.input)
         if op.name in _MAY_RETURN_INPUT:
             result.ids = op.input.ids
         if op.input.contents and op.name in _KEEP_VALUES | _CASTS:
@@ -76,19 +79,20 @@ def _same_shape(op: Operation) -> Value:
         result.dtype = dtype_named(op.given.get(1, "dtype"))
     elif op.name in _CASTS:
         result.dtype = {"long": "int", "double": "float", "half": "float"}.get(op.name, op.name)
-    if op.name in ("detach", "numpy", "stop_gradient", "requires_grad_"):
-        result.has_gradient = op.name == "requires_grad_" and None
+    if op.name in ("detach", "numpy", "requires_grad_"):
+        source = "unknown" if op.name == "requires_grad_" else "constant"
+        result.origin = result.origin.made_from(source)
     if op.name == "numpy":
-        return replace(result, library="numpy", declared=op.library is None, traced_by=None)
+        return replace(result, library="numpy", declared=op.library is None)
     return result
 
 
 def _round(op: Operation) -> Value:
     if isinstance(op.input, Float) and op.library == "numpy" and len(op.given.positional) == 1:
         whole = rounded(op.input, op.name if op.name in ("floor", "ceil") else "round")
-        return Float(whole.expr.value, whole=whole, may_be_array=op.input.may_be_array)
+        return Float(whole.expr.value, whole, op.input.may_be_array, origin=whole.origin)
     if isinstance(op.input, Unknown) and op.library == "numpy" and op.name in ("ceil", "floor"):
-        return Float(whole=Int(), may_be_array=True, may_be_int=True)
+        return Float(whole=Int(), may_be_array=True, dtype=None)
     result = op.giving(op.shape, keeps_dtype=False)
     return replace(result, dtype="float") if dtype_of(op.input) == "float" else result
 
@@ -223,14 +227,16 @@ def _reduce(op: Operation) -> Value:
 
 def _matmul(op: Operation) -> Value:
     other = shape_of(op.given.get(1))
-    if op.given.keywords or len(op.given.positional) != 2 or (op.name == "dot" and other.rank != 2):
+    if len(op.given.positional) < 2 or (op.name == "dot" and other.rank != 2):
         return op.unknown()
     if op.name == "linear":
-        return replace(op.giving(op.shape.with_dim(-1, other.dim(0))), has_gradient=None)
+        if other.rank not in (None, 2) or op.library != "torch":
+            return op.unknown()
+        shape = op.shape.with_dim(-1, other.dim(0))
+        return derived(op.library, shape, *op.given.positional, step="matmul")
     if op.name == "dot" and op.shape.rank == 0:
         return op.unknown()
-    result = derived(op.library, shapes.matmul(op.shape, other), *op.given.positional)
-    return replace(result, projected=True)
+    return derived(op.library, shapes.matmul(op.shape, other), *op.given.positional, step="matmul")
 
 
 def _elementwise(op: Operation) -> Value:
@@ -244,9 +250,9 @@ def _elementwise(op: Operation) -> Value:
 
 def _cumsum(op: Operation) -> Value:
     flattens = op.library in _NUMPY_LIKE and op.given.get(1, *_AXIS) is None
-    if op.given.keywords.keys() - {*_AXIS, "dtype"} or (op.shape.rank or 1) > 1:
+    if op.shape.rank not in (None, 1):
         return op.unknown()
-    totals = replace(running_totals(op.input, "list", "`cumsum`"), ids=frozenset({object()}))
+    totals = replace(running_totals(op.input, "list", "cumsum"), ids=frozenset({object()}))
     is_flat = op.shape.rank == 1 or (
         isinstance(op.input, Items)
         and op.input.items is not None
@@ -260,22 +266,20 @@ def _cumsum(op: Operation) -> Value:
     return result
 
 
-def _counted(op: Operation, role: str, varies: bool = False) -> Array:
+def _counted(op: Operation, varies: bool = False) -> Array:
     """A 1-d array of lengths or of positions."""
     length = Expr.fresh(varies_with=f"`{op.name}`" if varies else "")
-    contents = Items(size=length, role=role, origin=f"`{op.name}`")
+    contents = Items(size=length, origin=Origin(op.name))
     return replace(op.giving(Shape((length,))), dtype="int", contents=contents)
 
 
 def _unique(op: Operation) -> Value:
     wanted = [name for name in op.given.keywords if name.startswith("return_")]
-    if op.library in ("tensorflow", "jax") or len(op.given.positional) > 1:
-        return op.unknown()
-    if op.given.keywords.keys() & set(_AXIS):
+    if op.library in ("tensorflow", "jax"):
         return op.unknown()
     values = op.giving(Shape((Expr.fresh(varies_with="`unique`"),)))
     if wanted == ["return_counts"] and truth(op.given.keywords["return_counts"]):
-        return Items.of([values, _counted(op, "lengths")], "tuple")
+        return Items.of([values, _counted(op)], "tuple")
     return Unknown() if wanted else values
 
 
@@ -283,12 +287,8 @@ def _nonzero(op: Operation) -> Value:
     if len(op.given.positional) > 1:
         return _elementwise(op)
     if op.library in ("numpy", "cupy") and op.name != "argwhere":
-        return Items("tuple", element=_counted(op, "indices", varies=True))
-    if (
-        op.given.keywords
-        or op.library in ("jax", "keras", None)
-        or (op.name == "where" and op.library != "tensorflow")
-    ):
+        return Items("tuple", element=_counted(op, varies=True))
+    if op.library in ("jax", "keras", None) or (op.name == "where" and op.library != "tensorflow"):
         return op.unknown()
     return op.giving(Shape((Expr.fresh(varies_with=f"`{op.name}`"), Expr.fresh())), False)
 
@@ -321,7 +321,13 @@ def _size(op: Operation) -> Value:
     if axis is None:
         return shape_value(op.shape, "tuple" if op.library == "torch" else "size")
     index = int_of(axis)
-    return Int() if index is None else Int(op.shape.dim(index))
+    return measured(Expr.fresh() if index is None else op.shape.dim(index))
+
+
+def _numel(op: Operation) -> Value:
+    if op.library != "torch":
+        return Unknown(numeric=True, origin=MEASURED)
+    return measured(product(op.shape.dims) if op.shape.rest is None else Expr.fresh())
 
 
 def _shape(op: Operation) -> Value:
@@ -345,75 +351,96 @@ def _repeat(op: Operation) -> Value:
 
 def _sort(op: Operation) -> Value:
     """Only the functions: `ndarray.sort` gives None, and `torch.sort` a pair."""
-    keeps = op.library in _NUMPY_LIKE and not op.is_method and len(op.given.positional) == 1
-    return (
-        op.giving(op.shape, op.name == "sort") if keeps and not op.given.keywords else op.unknown()
-    )
+    keeps = op.library in _NUMPY_LIKE and not op.is_method and op.shape.rank != 0
+    return op.giving(op.shape, op.name == "sort") if keeps else op.unknown()
 
 
 def _new(op: Operation) -> Value:
-    return replace(op.giving(shape_from(op.rest("size")), keeps_dtype=False), has_gradient=False)
+    return replace(op.giving(shape_from(op.rest("size")), keeps_dtype=False), origin=CONSTANT)
 
 
 def _diff(op: Operation) -> Value:
     result = op.unknown()
-    return replace(result, contents=Items(role="lengths", origin="`diff`"))
+    return replace(result, contents=Items(origin=Origin("diff")))
+
+
+def _selection(op: Operation) -> Value:
+    return op.giving(Shape((Expr.fresh(varies_with=f"`{op.name}`"),)))
 
 
 _CASTS = {"astype", "bool", "cast", "double", "float", "half", "int", "long", "to", "type"}
 _KEEP_VALUES = {"clone", "contiguous", "copy", "cpu", "cuda", "detach", "identity", "numpy"}
 _MAY_RETURN_INPUT = _CASTS | {"contiguous", "cpu", "cuda", "dropout", "requires_grad_", "type_as"}
-_SAME_SHAPE = {
-    *("abs", "bfloat16", "cos", "dropout", "elu", "exp", "flip", "gelu", "layer_norm"),
-    *("leaky_relu", "log", "log_softmax", "masked_fill_", "mish", "neg", "normalize", "relu"),
-    *("relu6", "requires_grad_", "rsqrt", "selu", "sigmoid", "silu", "sin", "softmax", "softplus"),
-    *("sqrt", "square", "stop_gradient", "swish", "tanh", "type_as"),
-}
+# A method may take a shape, or a list of axes, as loose arguments.
+_LOOSE = 32
 
 
-def _table(
-    *rows: tuple[Callable[[Operation], Value], str],
-) -> dict[str, Callable[[Operation], Value]]:
-    return {name: handler for handler, names in rows for name in names.split()}
+class Row(NamedTuple):
+    """An operation, and the arguments that it models: so many by position, and these keywords."""
+
+    handler: Callable[[Operation], Value]
+    names: str
+    positional: int
+    keywords: str = ""
 
 
-OPERATIONS = dict.fromkeys(_CASTS | _KEEP_VALUES | _SAME_SHAPE, _same_shape) | _table(
-    (_round, "ceil floor rint round"),
-    (_reshape, "reshape view"),
-    (_flatten, "flatten ravel"),
-    (_unflatten, "unflatten"),
-    (_transpose, "permute swapaxes t transpose"),
-    (_expand_dims, "expand_dims unsqueeze"),
-    (_squeeze, "squeeze"),
-    (_expand, "broadcast_to expand"),
-    (_join, "cat concat concatenate hstack stack vstack"),
-    (_reduce, "amax amin max mean min prod reduce_max reduce_mean reduce_min reduce_sum sum"),
-    (_matmul, "bmm dot linear matmul mm"),
-    (_elementwise, "add div divide maximum minimum mul multiply sub subtract"),
-    (_cumsum, "cumsum"),
-    (_diff, "diff"),
-    (_new, "new_empty new_ones new_zeros"),
-    (_sort, "argsort sort"),
-    (_unique, "unique"),
-    (_nonzero, "argwhere nonzero where"),
-    (lambda op: _counted(op, "lengths"), "bincount"),
-    (lambda op: _counted(op, "indices", varies=True), "flatnonzero"),
-    (
-        lambda op: op.giving(Shape((Expr.fresh(varies_with=f"`{op.name}`"),))),
-        "intersect1d masked_select setdiff1d union1d",
-    ),
-    (_tolist, "tolist"),
-    (_item, "item"),
-    (_size, "size"),
-    (_shape, "get_shape shape"),
-    (_repeat, "repeat tile"),
-    (
-        lambda op: (
-            Int(product(op.shape.dims))
-            if op.shape.rest is None and op.library == "torch"
-            else Unknown(numeric=True)
-        ),
-        "numel",
-    ),
-    (lambda op: Int(shape_value(op.shape).size), "dim ndim"),
+_ROWS = (
+    Row(_same_shape, " ".join(sorted(_CASTS | _KEEP_VALUES)), 1),
+    Row(_same_shape, "astype cast cuda requires_grad_ type type_as", 2),
+    Row(_same_shape, "to", 3),
+    Row(_same_shape, "abs bfloat16 cos exp log mish neg relu relu6 rsqrt selu sigmoid silu", 1),
+    Row(_same_shape, "sin sqrt square stop_gradient swish tanh", 1),
+    Row(_same_shape, "elu gelu leaky_relu softplus", 2, "alpha approximate beta negative_slope"),
+    Row(_same_shape, "flip log_softmax softmax", 2, "axis dim dims"),
+    Row(_same_shape, "dropout", 3, "p rate training"),
+    Row(_same_shape, "layer_norm", 5, "bias eps normalized_shape weight"),
+    Row(_same_shape, "masked_fill_", 3),
+    Row(_round, "ceil floor rint round", 1),
+    Row(_reshape, "reshape view", _LOOSE, "newshape shape size"),
+    Row(_flatten, "flatten", 3, "end_axis end_dim start_axis start_dim stop_axis"),
+    Row(_flatten, "ravel", 1),
+    Row(_unflatten, "unflatten", 3, "axis dim"),
+    Row(_transpose, "permute transpose", _LOOSE, "axes dim0 dim1 dims perm"),
+    Row(_transpose, "swapaxes", 3, "axis1 axis2"),
+    Row(_transpose, "t", 1),
+    Row(_expand_dims, "expand_dims unsqueeze", 2, "axis dim"),
+    Row(_squeeze, "squeeze", 2, "axis dim"),
+    Row(_expand, "broadcast_to expand", _LOOSE, "shape size"),
+    Row(_join, "cat concat concatenate stack", 2, "arrays axis dim tensors values x xs"),
+    Row(_join, "hstack vstack", 1),
+    Row(_reduce, "amax amin max mean min prod sum", 2, "axis dim keepdim keepdims"),
+    Row(_reduce, "reduce_max reduce_mean reduce_min reduce_sum", 2, "axis keepdims"),
+    Row(_matmul, "bmm dot matmul mm", 2),
+    Row(_matmul, "linear", 3, "bias"),
+    Row(_elementwise, "add div divide maximum minimum mul multiply sub subtract", 2),
+    Row(_cumsum, "cumsum", 2, "axis dim"),
+    Row(_diff, "diff", 1, "append prepend"),
+    Row(_new, "new_empty new_ones new_zeros", _LOOSE, "size"),
+    Row(_sort, "argsort sort", 1),
+    Row(_unique, "unique", 1, "return_counts"),
+    Row(_nonzero, "argwhere nonzero", 1),
+    Row(_nonzero, "where", 3),
+    Row(_counted, "bincount", 1, "minlength"),
+    Row(lambda op: _counted(op, varies=True), "flatnonzero", 1),
+    Row(_selection, "intersect1d masked_select setdiff1d union1d", 2),
+    Row(_tolist, "tolist", 1),
+    Row(_item, "item", 1),
+    Row(_size, "size", 2, "axis dim"),
+    Row(_shape, "get_shape shape", 1),
+    Row(_repeat, "repeat tile", _LOOSE, "axis dim multiples repeats reps"),
+    Row(_numel, "numel", 1),
+    Row(lambda op: Int(shape_value(op.shape).size), "dim ndim", 1),
 )
+OPERATIONS = {name: row for row in _ROWS for name in row.names.split()}
+
+
+def operate(library: str | None, name: str, given: Arguments, is_method: bool) -> Value:
+    """The only way to a row, so that none answers for an argument that it does not model."""
+    operation, row = Operation(library, name, given, is_method), OPERATIONS[name]
+    most = 3 if row.positional == _LOOSE and not is_method else row.positional
+    fits = given.fit(most, row.keywords.split()) and (name, library) not in _HOMONYMS
+    return row.handler(operation) if fits else operation.unknown()
+
+
+# Functions that share a row's name, and do something else.
+_HOMONYMS = {("identity", library) for library in (*_NUMPY_LIKE, "paddle")}

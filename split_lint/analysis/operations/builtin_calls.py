@@ -9,6 +9,7 @@ from functools import reduce
 from itertools import accumulate
 
 from split_lint.analysis.domain.arguments import Arguments
+from split_lint.analysis.domain.origins import floored_quotient, ratio
 from split_lint.analysis.domain.shapes import ONE
 from split_lint.analysis.domain.values import (
     MOST_ITEMS,
@@ -23,14 +24,22 @@ from split_lint.analysis.domain.values import (
     Unknown,
     Value,
     another,
+    computed,
     element_of,
     expr_of,
     int_of,
     integer,
     join_all,
+    listed,
     symbol_of,
 )
-from split_lint.analysis.operations.indexing import iterated, length_of, taken_out
+from split_lint.analysis.operations.indexing import (
+    iterated,
+    length_of,
+    measured,
+    subscript,
+    taken_out,
+)
 from split_lint.analysis.operations.operators import binary, boolean, number_of
 from split_lint.semantics.symbolic import Expr, Symbol
 
@@ -40,28 +49,26 @@ ZERO = Expr.of(0)
 def rounded(value: Value | None, direction: str) -> Int:
     """`int`, `floor`, `ceil` or `round` of a value."""
     if isinstance(value, Int | Unknown):
-        return Int(
-            value.expr if isinstance(value, Int) or value.floor_of else Expr.fresh(),
-            floor_of=value.floor_of,
-        )
+        is_whole = isinstance(value, Int) or floored_quotient(value.origin)
+        return Int(value.expr if is_whole else Expr.fresh(), origin=value.origin)
     if isinstance(value, Text) and (value.text or "").isdecimal() and len(value.text or "") < 19:
         return integer(int(value.text or ""))
     if not isinstance(value, Float):
         return Int()
     if value.whole:
-        return Int(value.whole.expr, floor_of=value.whole.floor_of)
-    floor_of = value.ratio if direction in ("int", "floor") else None
+        return Int(value.whole.expr, origin=value.origin)
+    origin, sides = computed(direction, value), ratio(value.origin)
     if value.number is not None and math.isfinite(value.number):
         apply: dict[str, Callable[[float], int]] = {
             "floor": math.floor,
             "ceil": math.ceil,
             "round": round,
         }
-        return Int(Expr.of(apply.get(direction, int)(value.number)), floor_of=floor_of)
-    if value.ratio is None or direction == "round":
-        return Int()
-    top, bottom = value.ratio
-    return Int(top // bottom if floor_of else -(-top // bottom), floor_of=floor_of)
+        return Int(Expr.of(apply.get(direction, int)(value.number)), origin=origin)
+    if sides is None or direction == "round":
+        return Int(origin=origin)
+    top, bottom = sides
+    return Int(-(-top // bottom) if direction == "ceil" else top // bottom, origin=origin)
 
 
 def as_items(value: Value | None, kind: str) -> Items:
@@ -73,7 +80,8 @@ def as_items(value: Value | None, kind: str) -> Items:
         return replace(value, kind=kind, ids=ids)
     if isinstance(value, Items):
         # Something may already have taken items from an iterator that has a name.
-        return replace(value, kind=kind, ids=ids) if not value.symbol.name else Items(kind, ids=ids)
+        rest = Items(origin=computed("slice", value)) if value.symbol.name else value
+        return replace(rest, kind=kind, ids=ids)
     if isinstance(value, Array) and value.contents:
         return replace(value.contents, kind=kind, ids=ids, items=None, element=iterated(value))
     items = Items(kind, None, iterated(value), length_of(value), ids=ids)
@@ -82,12 +90,12 @@ def as_items(value: Value | None, kind: str) -> Items:
     return items
 
 
-def running_totals(value: Value, kind: str, origin: str) -> Items:
-    source = value.contents if isinstance(value, Array) and value.contents else value
+def running_totals(value: Value, kind: str, step: str) -> Items:
+    source = listed(value)
     items = source.items if isinstance(source, Items) else None
     totals = items and tuple(accumulate(items, lambda a, b: binary("+", a, b)))
     size = source.size if isinstance(source, Items) else length_of(value)
-    return Items(kind, totals, Unknown(), size, role="indices", origin=origin, totals_of=source)
+    return Items(kind, totals, Unknown(), size, origin=computed(step, source))
 
 
 def range_items(given: Arguments) -> Items:
@@ -105,11 +113,8 @@ def range_items(given: Arguments) -> Items:
         size = Expr.of(count := max(-((start.value - stop.value) // step.value), 0))
         if count <= MOST_ITEMS:
             items = tuple(map(integer, range(start.value, stop.value, step.value)))
-    element = Int(counts_to=stop if counts else None)
-    result = Items("range", items, element, size, range_of=(start, stop, step))
-    if len(bounds) == 3:
-        result.role, result.origin = "indices", "a range with a step"
-    return result
+    element = Int(origin=computed("loop", Int(stop))) if counts else Int()
+    return Items("range", items, element, size, origin=computed("range", *map(Int, bounds)))
 
 
 def fold(symbol: str, value: Value | None) -> Value:
@@ -121,9 +126,10 @@ def fold(symbol: str, value: Value | None) -> Value:
         start: Value = integer(0 if symbol == "+" else 1)
         return reduce(lambda a, b: binary(symbol, a, b), value.items, start)
     expr = Expr.of(Symbol(key=(value.symbol.key, symbol)))
+    origin = computed("sum" if symbol == "+" else "prod", value)
     if isinstance(value.element, Int):
-        return Int(expr, is_numpy=value.element.is_numpy, drawn_from=value.part_of)
-    return Unknown(expr, numeric=True, drawn_from=value.part_of)
+        return Int(expr, is_numpy=value.element.is_numpy, origin=origin)
+    return Unknown(expr, numeric=True, origin=origin)
 
 
 def _extreme(pick: Callable[[list[int]], int], given: Arguments) -> Value:
@@ -164,7 +170,8 @@ def _enumerate(value: Value) -> Value:
 
 
 def _length(value: Value) -> Value:
-    return Int(length_of(value), split=value.split if isinstance(value, Items) else None)
+    split = value.split if isinstance(value, Items) else None
+    return replace(measured(length_of(value)), split=split)
 
 
 def _isinstance(given: Arguments) -> Value:
@@ -201,25 +208,40 @@ def _divmod(given: Arguments) -> Value:
 
 
 def _map(given: Arguments) -> Value:
-    return replace(_mapped(given), part_of=getattr(given.get(1), "part_of", None))
+    if len(given.positional) != 2:
+        return Items("iterator")
+    function, values = given.positional
+    is_known = isinstance(function, Reference) and function.path in ("builtins.len", "builtins.int")
+    apply = FUNCTIONS[function.path] if isinstance(function, Reference) and is_known else None
+    element = apply(Arguments([iterated(values)], {})) if apply else Unknown()
+    return each(values, element, "iterator")
 
 
-def _mapped(given: Arguments) -> Items:
-    function, values = given.get(0), given.get(1)
-    if not isinstance(function, Reference) or function.path not in ("builtins.len", "builtins.int"):
-        return Items(
-            "iterator", size=length_of(values) if len(given.positional) == 2 else Expr.fresh()
-        )
-    role, origin = (
-        ("lengths", "`len` of each item") if function.path.endswith("len") else (None, "")
-    )
-    return Items("iterator", element=Int(), role=role, origin=origin)
+def each(source: Value, element: Value, kind: str) -> Items:
+    """A list or iterator with one such element for each item of the source."""
+    size, ids = length_of(source), frozenset({object()})
+    origin = computed("each", listed(source), element)
+    result = Items(kind, None, another(element), size, ids=ids, origin=origin)
+    if int_of(element) is not None and size.value is not None and size.value <= MOST_ITEMS:
+        return replace(result, items=(element,) * size.value)
+    return result
 
 
 def _float(value: Value) -> Value:
     number = number_of(value)
     whole = value if isinstance(value, Int) else getattr(value, "whole", None)
-    return Float(number and float(number), getattr(value, "ratio", None), whole)
+    return Float(number and float(number), whole, origin=value.origin)
+
+
+def _copy(value: Value) -> Value:
+    if isinstance(value, Items):
+        return as_items(value, value.kind)
+    return value if isinstance(value, Int | Float | Array) else Unknown()
+
+
+def _namespace(given: Arguments) -> Value:
+    entries = {f".{name}": value for name, value in given.keywords.items()}
+    return Mapping(entries, ids=frozenset({object()}))
 
 
 FUNCTIONS: dict[str, Callable[[Arguments], Value]] = {
@@ -252,12 +274,17 @@ FUNCTIONS: dict[str, Callable[[Arguments], Value]] = {
     "builtins.sum": _first(lambda value: fold("+", value)),
     "builtins.tuple": lambda given: as_items(given.get(0), "tuple"),
     "builtins.zip": _zip,
-    "itertools.accumulate": _first(lambda value: running_totals(value, "iterator", "`accumulate`")),
+    "copy.copy": _first(_copy),
+    "copy.deepcopy": _first(_copy),
+    "itertools.accumulate": _first(lambda value: running_totals(value, "iterator", "accumulate")),
     "math.ceil": _first(lambda value: rounded(value, "ceil")),
     "math.floor": _first(lambda value: rounded(value, "floor")),
     "math.prod": _first(lambda value: fold("*", value)),
     "math.sqrt": lambda _: Float(),
     "os.getenv": lambda given: Text() if len(given.positional) == 1 else Unknown(),
+    "argparse.Namespace": _namespace,
+    "types.SimpleNamespace": _namespace,
+    "typing.cast": lambda given: given.get(1) or Unknown(),
 }
 CONSTANTS: dict[str, Callable[[], Value]] = {
     "numpy.newaxis": Nothing,
@@ -272,6 +299,12 @@ _TEXT_METHODS = {"decode", "format", "join", "lower", "lstrip", "rstrip", "strip
 
 def plain_method(base: Value, name: str, given: Arguments) -> Value | None:
     """A method of a string, list or dict."""
+    key = given.get(0)
+    if name == "get" and isinstance(key, Text):
+        if isinstance(base, Mapping) and key.text in (base.entries or ()):
+            return subscript(base, key)
+        if isinstance(base, Unknown):
+            return Unknown(origin=subscript(base, key).origin)
     if isinstance(base, Mapping):
         values = taken_out(join_all((base.entries or {}).values()))
         if name in ("items", "values"):

@@ -4,8 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 
 from split_lint.analysis.domain.arguments import Arguments
+from split_lint.analysis.domain.origins import CONSTANT, UNKNOWN, role
 from split_lint.analysis.domain.shapes import Shape
 from split_lint.analysis.domain.values import (
     Array,
@@ -46,9 +48,9 @@ _CONVERTERS = {
 }
 
 
-def dims_of(values: list[Value], is_open: bool = False) -> list[Expr] | None:
+def dims_of(values: list[Value]) -> list[Expr] | None:
     """The dimensions in `(2, 3)`, in `2, 3` or in `5`."""
-    if is_open or not values:
+    if not values:
         return None
     if len(values) == 1:
         only = values[0]
@@ -63,10 +65,10 @@ def dims_of(values: list[Value], is_open: bool = False) -> list[Expr] | None:
     return [expr_of(value) or Expr.fresh() for value in values]
 
 
-def shape_from(values: list[Value], is_open: bool = False) -> Shape:
+def shape_from(values: list[Value]) -> Shape:
     if len(values) == 1 and isinstance(values[0], Items) and values[0].shape_of:
         return values[0].shape_of
-    dims = dims_of(values, is_open)
+    dims = dims_of(values)
     return Shape.unknown() if dims is None else Shape.of(dims)
 
 
@@ -92,62 +94,78 @@ def dtype_named(value: Value | None) -> str | None:
 
 def construct(library: str, module: str, name: str, given: Arguments) -> Array | None:
     """The array that a constructor makes, or None where the function is not one."""
-    position = _SHAPE_POSITIONS.get(module, {}).get(name)
-    if position is None and not module.endswith("random"):
-        position = _SHAPE_POSITIONS[""].get(name)
-    if position is not None:
-        array = _from_shape(library, name, position, given)
-    elif name in _CONVERTERS:
-        array = _converted(library, name, given)
-    elif name.endswith("_like"):
-        shape = Shape.unknown() if "shape" in given.keywords else shape_of(given.get(0))
-        array = Array(library, shape, has_gradient=False)
-    elif name in _OTHERS:
-        array = replace(_OTHERS[name](library, given), has_gradient=False)
-    else:
+    if (row := _row(library, module, name)) is None:
         return None
+    make, positional, keywords = row
+    if not given.fit(positional, {*keywords.split(), "generator", "key", "seed"}):
+        return Array(library, ids=frozenset({object()}))
+    array = make(library, given)
+    if array.origin is UNKNOWN:
+        array.origin = CONSTANT
     stated = given.keywords.get("dtype")
-    if stated or given.is_open:
+    if stated:
         array.dtype = dtype_named(stated)
     if array.contents and array.dtype != "int":
         array.contents = replace(array.contents, items=None, element=None)
     if name == "Parameter" or "requires_grad" in given.keywords:
-        array.has_gradient = name == "Parameter" or truth(given.keywords["requires_grad"])
+        wanted = truth(given.keywords.get("requires_grad") or integer(1))
+        source = {True: "weights", False: "constant", None: "unknown"}[wanted]
+        array.origin = array.origin.made_from(source)
     array.ids = array.ids or frozenset({object()})
     return array
 
 
-def _from_shape(library: str, name: str, position: int, given: Arguments) -> Array:
-    loose = (library == "torch" and name != "full") or (
-        library == "numpy" and name in ("rand", "randn")
+def _row(library: str, module: str, name: str) -> _Row | None:
+    position = _SHAPE_POSITIONS.get(module, {}).get(name)
+    if position is None and not module.endswith("random"):
+        position = _SHAPE_POSITIONS[""].get(name)
+    if position is not None:
+        keywords = "fill_value high loc low maxval mean minval scale stddev value"
+        most = 32 if _is_loose(library, name) else position + 1 + (name in ("fill", "full")) + 1
+        return partial(_from_shape, name, position), most, f"{keywords} shape size dims"
+    if name in _CONVERTERS:
+        return partial(_converted, name), 2, "a data object value x"
+    if name in _LIKE:
+        return _like, 1 + (name == "full_like"), "fill_value"
+    return _OTHERS.get(name)
+
+
+def _is_loose(library: str, name: str) -> bool:
+    """Whether the shape may be given as `2, 3`."""
+    return (
+        name != "full" if library == "torch" else library == "numpy" and name in ("rand", "randn")
     )
+
+
+def _like(library: str, given: Arguments) -> Array:
+    return Array(library, shape_of(given.get(0)))
+
+
+def _from_shape(name: str, position: int, library: str, given: Arguments) -> Array:
+    loose = _is_loose(library, name)
     values = given.positional if loose else given.positional[position : position + 1]
     values = values or list(filter(None, [given.get(None, *_SHAPE_KEYWORDS)]))
     plain = loose or len(given.positional) <= position + 1
     dtype = "int" if "int" in name else "float" if plain and name not in ("full", "fill") else None
-    return Array(library, shape_from(values, given.is_open), dtype, has_gradient=False)
+    return Array(library, shape_from(values), dtype)
 
 
-def _converted(library: str, name: str, given: Arguments) -> Array:
+def _converted(name: str, library: str, given: Arguments) -> Array:
     data = given.get(0, "data", "value", "x", "a", "object")
     library = "numpy" if name == "convert_to_numpy" else library
-    reshapes = {"shape", "ndmin"} & given.keywords.keys() or len(given.positional) > 2
-    shape = Shape.unknown() if reshapes or given.is_open else shape_of(data)
+    shape = shape_of(data)
     array = replace(derived(library, shape, data), declared=False)
     array.dtype = dtype_of(data) if len(given.positional) <= 1 else dtype_named(given.get(1))
     if isinstance(data, Array):
         # It may be the very same object, or share its memory.
         array.ids = data.ids if data.library == library else frozenset()
+        array.contents = data.contents
     else:
-        array.has_gradient = False
-    if (
-        isinstance(data, Items)
-        and data.kind != "iterator"
-        and shape.rest is not None
-        and not reshapes
-    ):
+        array.origin = CONSTANT
+    if isinstance(data, Items) and data.kind != "iterator" and shape.rest is not None:
         is_flat = all(isinstance(item, Unknown) for item in data.items or ()) and data.items
-        array.contents = replace(data, ids=frozenset({object()})) if is_flat or data.role else None
+        is_list = is_flat or role(data.origin)
+        array.contents = replace(data, ids=frozenset({object()})) if is_list else None
     elif isinstance(data, Items) and shape.rank == 1:
         array.contents = replace(data, ids=frozenset({object()}))
     return array
@@ -155,8 +173,6 @@ def _converted(library: str, name: str, given: Arguments) -> Array:
 
 def _arange(library: str, given: Arguments) -> Array:
     bounds = given.positional[:3]
-    if given.keywords.keys() - {"dtype", "device", "requires_grad", "name"} or given.is_open:
-        return Array(library, Shape((Expr.fresh(),)))
     if not all(isinstance(bound, Int | Unknown) for bound in bounds):
         dtype = "float" if "float" in map(dtype_of, bounds) else None
         return Array(library, Shape((Expr.fresh(),)), dtype)
@@ -168,7 +184,7 @@ def _arange(library: str, given: Arguments) -> Array:
 def _linspace(library: str, given: Arguments) -> Array:
     count = given.get(2, "num", "steps") or (integer(50) if library == "numpy" else None)
     scalars = all(shape_of(bound).rank == 0 for bound in given.positional[:2])
-    if "retstep" in given.keywords or not scalars or given.is_open:
+    if not scalars:
         return Array(library)
     return Array(
         library,
@@ -180,8 +196,6 @@ def _linspace(library: str, given: Arguments) -> Array:
 def _eye(library: str, given: Arguments) -> Array:
     rows = expr_of(given.get(0)) or Expr.fresh()
     columns = given.get(1, "M", "m", "num_columns")
-    if "batch_shape" in given.keywords or len(given.positional) > 2:
-        return Array(library)
     square = columns is None or isinstance(columns, Nothing)
     return Array(library, Shape.of([rows, rows if square else expr_of(columns) or Expr.fresh()]))
 
@@ -206,24 +220,21 @@ def _keras_input(library: str, given: Arguments) -> Array:
     return Array(library, Shape.unknown() if dims is None else Shape.of([batch, *dims]))
 
 
-_OTHERS: dict[str, Callable[[str, Arguments], Array]] = {
-    "arange": _arange,
-    "eye": _eye,
-    "Input": _keras_input,
-    "linspace": _linspace,
-    "permutation": _permutation,
-    "randint": _randint,
-    "randperm": _permutation,
+# How the array is made, and the number of positional arguments and the keywords that this models.
+_Row = tuple[Callable[[str, Arguments], Array], int, str]
+_OTHERS: dict[str, _Row] = {
+    "arange": (_arange, 3, ""),
+    "eye": (_eye, 2, "M m num_columns"),
+    "Input": (_keras_input, 2, "batch_size shape"),
+    "linspace": (_linspace, 3, "endpoint num steps"),
+    "permutation": (_permutation, 2, ""),
+    "randint": (_randint, 3, "high low shape size"),
+    "randperm": (_permutation, 1, ""),
 }
-
-
+_LIKE = {f"{name}_like" for name in ("empty", "full", "ones", "rand", "randn", "zeros")}
 CONSTRUCTOR_NAMES = {
     *_CONVERTERS,
     *_OTHERS,
+    *_LIKE,
     *(name for names in _SHAPE_POSITIONS.values() for name in names),
-    *(f"{name}_like" for name in ("empty", "full", "ones", "rand", "randn", "zeros")),
 }
-
-
-def tensorflow_range(given: Arguments) -> Array:
-    return replace(_arange("tensorflow", given), ids=frozenset({object()}))

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import replace
 
+from split_lint.analysis.domain.origins import CONSTANT, MEASURED, UNKNOWN, Origin
 from split_lint.analysis.domain.shapes import ONE, Shape, permute, slice_length, swap
 from split_lint.analysis.domain.values import (
     Array,
@@ -19,6 +20,7 @@ from split_lint.analysis.domain.values import (
     Unknown,
     Value,
     another,
+    computed,
     element_of,
     expr_of,
     forgotten,
@@ -31,13 +33,19 @@ from split_lint.analysis.operations.operators import derived, dtype_of
 from split_lint.semantics.symbolic import Expr, product
 
 
+def measured(length: Expr) -> Int:
+    return Int(length, origin=MEASURED)
+
+
 def shape_value(shape: Shape, kind: str = "tuple") -> Items:
     if shape.rest is None:
-        return replace(Items.of(map(Int, shape.dims), kind), shape_of=shape)
+        return replace(Items.of(map(measured, shape.dims), kind), shape_of=shape)
     return Items(kind, element=Int(), size=Expr.of(shape.rest.member(".ndim")), shape_of=shape)
 
 
 def attribute(base: Value, name: str) -> Value:
+    if isinstance(base, Mapping):
+        return (base.entries or {}).get(f".{name}") or Unknown()
     if isinstance(base, Pandas):
         if name in ("iloc", "loc", "T", "index", "columns"):
             return Pandas("indexer") if "loc" in name else Unknown(foreign=True)
@@ -47,7 +55,8 @@ def attribute(base: Value, name: str) -> Value:
     if isinstance(base, Array):
         return _array_attribute(base, name)
     if (symbol := symbol_of(base)) is not None:
-        return Unknown(Expr.of(symbol.member(f".{name}")))
+        origin = CONSTANT if name in ("data", "grad") else Origin("attribute", name=name)
+        return Unknown(Expr.of(symbol.member(f".{name}")), origin=origin)
     return Unknown()
 
 
@@ -63,7 +72,7 @@ def _array_attribute(array: Array, name: str) -> Value:
     if name == "mT":
         return derived(array.library, swap(shape, -1, -2), array)
     if name in ("data", "grad") and array.library == "torch":
-        return Array("torch", shape, has_gradient=False)
+        return Array("torch", shape, origin=CONSTANT)
     return derived(array.library, shape, array) if name in ("real", "imag") else Unknown()
 
 
@@ -79,7 +88,7 @@ def subscript(base: Value, index: Value) -> Value:
         return Text()
     if isinstance(base, Mapping) and base.entries and isinstance(index, Text):
         # The empty key stands for any key.
-        return taken_out(base.entries.get(index.text or "") or base.entries.get("") or Unknown())
+        return base.entries.get(index.text or "") or taken_out(base.entries.get("") or Unknown())
     parts = index.items if isinstance(index, Items) and index.kind == "tuple" else None
     is_masked = isinstance(base, Unknown) and _is_own_mask(index, base)
     if is_masked:
@@ -99,17 +108,13 @@ def subscript(base: Value, index: Value) -> Value:
     key = repr(index.text) if isinstance(index, Text) and index.text else int_of(index)
     if key is None:
         return Unknown()
-    return Unknown(
-        Expr.of(symbol.member(f"[{key}]")),
-        drawn_from=symbol if isinstance(key, int) else None,
-        # ONNX keeps a Split node's lengths under this name.
-        role="lengths" if key == "'split'" else None,
-    )
+    origin = computed("key" if isinstance(key, str) else "item", base, name=str(key).strip("'"))
+    return Unknown(Expr.of(symbol.member(f"[{key}]")), origin=origin)
 
 
 def _is_own_mask(index: Value, base: Unknown) -> bool:
     if isinstance(index, Unknown):
-        return index.compares is not None and index.compares == base.expr
+        return index.origin.step == "compare" and index.origin.inputs[0].value == base.expr
     return isinstance(index, Array) and index.dtype == "bool" and not base.foreign
 
 
@@ -128,13 +133,13 @@ def item(items: Items, index: Value) -> Value:
         return Unknown()
     if items.items is not None:
         in_range = -len(items.items) <= position < len(items.items)
-        return taken_out(items.items[position]) if in_range else Unknown()
+        return items.items[position] if in_range else Unknown()
     if items.shape_of is not None:
-        return Int(items.shape_of.dim(position))
+        return measured(items.shape_of.dim(position))
     element = another(items.element)
     if isinstance(element, Int | Unknown) and element.expr.value is None:
         expr = Expr.of(items.symbol.member(f"[{position}]"))
-        return replace(element, expr=expr, drawn_from=items.symbol)
+        return replace(element, expr=expr, origin=computed("item", items))
     return element
 
 
@@ -153,13 +158,14 @@ def _slice_items(items: Items, index: Slice) -> Items:
     if items.items is not None and known:
         result = Items.of(items.items[start:stop:step], kind)
     elif items.shape_of and known and step is None and (span := _fixed_span(start, stop)):
-        result = Items.of((Int(items.shape_of.dim(axis)) for axis in span), kind)
+        result = Items.of((measured(items.shape_of.dim(axis)) for axis in span), kind)
     else:
         size = slice_length(items.size, *bounds)
         result = Items(kind, None, element_of(items), size, ids=frozenset({object()}))
-    result.role, result.origin, result.part_of = items.role, items.origin, items.symbol
-    if known and (start or 0, stop, step) == (0, -1, None):
-        result.trimmed_from = items
+    is_trimmed = known and (start or 0, stop, step) == (0, -1, None)
+    is_whole = not any(bounds)
+    name = ":-1" if is_trimmed else ""
+    result.origin = items.origin if is_whole else computed("slice", items, name=name)
     return result
 
 
@@ -256,7 +262,10 @@ def length_of(value: Value | None) -> Expr:
 def iterated(value: Value) -> Value:
     """One element of a loop over the value."""
     if isinstance(value, Items):
-        return taken_out(element_of(value))
-    if isinstance(value, Array):
-        return another(_index_array(replace(value, contents=None), integer(0)))
-    return Text() if isinstance(value, Text) else Unknown()
+        element = taken_out(element_of(value))
+    elif isinstance(value, Array):
+        element = another(_index_array(replace(value, contents=None), integer(0)))
+    else:
+        element = Text() if isinstance(value, Text) else Unknown()
+    is_plain = element.origin is UNKNOWN or (isinstance(value, Array) and value.contents)
+    return replace(element, origin=element.origin._replace(step="element")) if is_plain else element

@@ -7,7 +7,15 @@ from dataclasses import replace
 
 from split_lint.analysis.domain.arguments import Arguments
 from split_lint.analysis.domain.shapes import Shape
-from split_lint.analysis.domain.values import Layer, Text, Unknown, Value, expr_of, shape_of
+from split_lint.analysis.domain.values import (
+    Array,
+    Layer,
+    Text,
+    Value,
+    computed,
+    expr_of,
+    shape_of,
+)
 from split_lint.analysis.operations.operators import derived
 from split_lint.semantics.symbolic import Expr
 
@@ -22,16 +30,11 @@ _WIDTH_KEYWORDS = (
 )
 
 
-def is_layer(name: str) -> bool:
-    named = ("Dense", "Embed", "Embedding", "LazyLinear", "Linear", "Sequential")
-    return name in named or _CONVOLUTION.fullmatch(name) is not None
-
-
 def build_layer(library: str, module: str, name: str, given: Arguments) -> Value | None:
     """The layer that a class of a library builds, or None where it is not known."""
     if name == "Sequential":
         return _sequence(library, given)
-    if _SHAPE_KEEPING.fullmatch(name):
+    if _SHAPE_KEEPING.fullmatch(name) and getattr(given.get(0), "text", "") != "glu":
         return Layer(library)
     # Keras and Flax's linen are told the output's width only.
     infers_input = (
@@ -47,7 +50,7 @@ def build_layer(library: str, module: str, name: str, given: Arguments) -> Value
         return Layer(library, width, adds_axis=True)
     if (convolution := _CONVOLUTION.fullmatch(name)) is None or module.startswith("equinox"):
         return None
-    layout = given.keywords.get("data_format")
+    layout = given.get({"keras": 4, "paddle": 9}.get(library), "data_format")
     if layout is not None or (given.is_open and library in ("keras", "paddle")):
         text = layout.text if isinstance(layout, Text) else None
         if text is None:
@@ -64,7 +67,7 @@ def _sequence(library: str, given: Arguments) -> Layer:
     """The last layer that sets a width decides, if all after it keep the shape."""
     steps = getattr(given.get(0), "items", None) or given.positional
     for step in () if given.is_open else reversed(steps):
-        if not isinstance(step, Layer):
+        if not isinstance(step, Layer) or step.may_return_anything:
             break
         if step.width is not None:
             return replace(step, keeps_other_axes=False, adds_axis=False, ids=frozenset({object()}))
@@ -77,7 +80,7 @@ def apply_layer(layer: Layer, given: Arguments) -> Value:
     if layer.may_return_anything:
         shape = Shape.unknown()
     elif layer.width is None:
-        return derived(layer.library, shape, source)
+        return derived(layer.library, shape, source, step="elementwise")
     elif layer.adds_axis:
         shape = Shape((*shape.dims, layer.width), shape.rest and Shape.unknown().rest)
     elif layer.keeps_other_axes:
@@ -87,5 +90,7 @@ def apply_layer(layer: Layer, given: Arguments) -> Value:
         rank, shape = shape.rank, replace(Shape.unknown(*last), likely_rank=layer.likely_rank)
         if rank is not None and layer.likely_rank == rank:
             shape = shape.with_rank(rank)
-    result = derived(layer.library, shape, source or Unknown())
-    return replace(result, declared=False, has_gradient=True, projected=True)
+    origin = computed("layer", source)
+    return Array(
+        layer.library, shape, origin=origin.made_from(*origin.sources - {"guess"}, "weights")
+    )

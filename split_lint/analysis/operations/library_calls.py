@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import sys
 from dataclasses import replace
-from functools import cache
 
 from split_lint.analysis.domain.arguments import Arguments
 from split_lint.analysis.domain.shapes import Shape
@@ -19,17 +18,14 @@ from split_lint.analysis.domain.values import (
     Value,
 )
 from split_lint.analysis.operations import builtin_calls
-from split_lint.analysis.operations.array_operations import OPERATIONS, Operation
+from split_lint.analysis.operations.array_operations import OPERATIONS, operate
 from split_lint.analysis.operations.constructors import (
-    CONSTRUCTOR_NAMES,
     construct,
     dtype_named,
-    tensorflow_range,
 )
-from split_lint.analysis.operations.layers import build_layer, is_layer
+from split_lint.analysis.operations.layers import build_layer
 from split_lint.analysis.operations.operators import derived
 from split_lint.semantics.catalog import library_of
-from split_lint.semantics.names import CALL_NAMES
 
 # Modules whose lower-case functions give arrays.
 _ARRAY_MODULES = {
@@ -77,32 +73,11 @@ _PANDAS_KEEPING = {
 }
 
 
-_KNOWN_CALLS = {
-    *OPERATIONS,
-    *CALL_NAMES,
-    *CONSTRUCTOR_NAMES,
-    *(path.rpartition(".")[2] for path in builtin_calls.FUNCTIONS),
-    *("Constant", "Size", "TensorShape", "__init__", "function", "get", "jit", "partial", "pjit"),
-    *("from_array", "make_opsetid", "make_operatorsetid"),
-}
-
-
-@cache
-def is_known_call(name: str) -> bool:
-    """Whether the arguments of a function of this name are read. Pruning drops the others'."""
-    return (
-        name in _KNOWN_CALLS
-        or is_layer(name)
-        or name.startswith(("int", "float", "read_", "make_"))
-    )
-
-
 def call_imported(function: Reference, given: Arguments) -> Value:
     path = function.path
     if path in builtin_calls.FUNCTIONS:
         return builtin_calls.FUNCTIONS[path](given)
     module, _, name = path.rpartition(".")
-    given = given if is_known_call(name) else Arguments([], {}, is_open=True)
     if module == "pandas":
         return _call_pandas(name, given)
     if (library := library_of(path)) is None:
@@ -124,7 +99,7 @@ def _call_library(library: str, module: str, name: str, given: Arguments) -> Val
     if module == "numpy" and name.startswith(("int", "float")) and name[-1].isdigit():
         return _numpy_scalar(given.get(0), dtype_named(Reference((name,))))
     if (module, name) == ("tensorflow", "range"):
-        return tensorflow_range(given)
+        name = "arange"
     if (module, name) in (("torch", "Size"), ("tensorflow", "TensorShape")):
         return builtin_calls.as_items(given.get(0), "tuple")
     if module in _CONSTRUCTOR_MODULES and (array := construct(library, module, name, given)):
@@ -138,8 +113,8 @@ def _call_library(library: str, module: str, name: str, given: Arguments) -> Val
     first = given.get(0)
     if isinstance(first, Pandas) and name != "unique":
         return Unknown(foreign=True)
-    if name in OPERATIONS and not given.is_open and module != "jax.lax":
-        result = OPERATIONS[name](Operation(library, name, given, is_method=False))
+    if name in OPERATIONS and module != "jax.lax":
+        result = operate(library, name, given, is_method=False)
     else:
         result = Array(library)
     if isinstance(result, Array) and library == "numpy":
@@ -185,8 +160,8 @@ def call_method(base: Value, name: str, given: Arguments) -> Value:
             if not base.may_be_array
             else Unknown(numeric=True)
         )
-    if name == "get" and isinstance(base, Unknown) and getattr(given.get(0), "text", "") == "split":
-        return Unknown(role="lengths")
+    if name == "as_subclass":
+        return Unknown(foreign=True)
     is_array = isinstance(base, Array)
     looks_like_array = isinstance(base, Unknown | Items | Float) and name in _ARRAY_METHODS
     if not is_array and not looks_like_array and not (isinstance(base, Int) and name == "item"):
@@ -194,9 +169,8 @@ def call_method(base: Value, name: str, given: Arguments) -> Value:
     library = base.library if isinstance(base, Array) else None
     # A Keras tensor belongs to whichever backend is in use.
     library = None if library == "keras" else library
-    if name in OPERATIONS and not given.is_open:
-        return OPERATIONS[name](Operation(library, name, given.after(base), is_method=True))
+    if name in OPERATIONS:
+        return operate(library, name, given.after(base), is_method=True)
     if name.startswith(("is_", "to", "element_", "stride", "data_ptr")) and name != "topk":
         return Unknown()
-    result = derived(library, Shape.unknown(), base)
-    return replace(result, has_gradient=result.has_gradient or None)
+    return derived(library, Shape.unknown(), base, Unknown())

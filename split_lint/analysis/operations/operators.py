@@ -8,6 +8,7 @@ from dataclasses import replace
 from typing import Any
 
 from split_lint.analysis.domain import shapes
+from split_lint.analysis.domain.origins import UNKNOWN, role
 from split_lint.analysis.domain.values import (
     MOST_ITEMS,
     Array,
@@ -19,10 +20,12 @@ from split_lint.analysis.domain.values import (
     Text,
     Unknown,
     Value,
+    computed,
     element_of,
     expr_of,
     integer,
     join,
+    listed,
     shape_of,
 )
 from split_lint.semantics.symbolic import Expr, product
@@ -71,24 +74,26 @@ def dtype_of(value: Value | None) -> str | None:
     if isinstance(value, Int):
         return "bool" if value.is_bool else "int"
     if isinstance(value, Float):
-        return None if value.may_be_int else "float"
+        return value.dtype
     return value.dtype if isinstance(value, Array) else None
 
 
-def derived(library: str | None, shape: shapes.Shape, *inputs: Value | None) -> Array:
+def derived(
+    library: str | None, shape: shapes.Shape, *inputs: Value | None, step: str = "array"
+) -> Array:
     """An array computed from these inputs."""
-    arrays = [value for value in inputs if isinstance(value, Array)]
-    gradients = [getattr(v, "has_gradient", None) for v in inputs if not isinstance(v, Int | Float)]
-    return Array(
-        library,
-        shape,
-        declared=any(array.declared for array in arrays),
-        traced_by=next((array.traced_by for array in arrays if array.traced_by), None),
-        has_gradient=any(gradients) or (None if None in gradients else False),
-    )
+    declared = any(value.declared for value in inputs if isinstance(value, Array))
+    return Array(library, shape, declared=declared, origin=computed(step, *inputs))
 
 
 def binary(symbol: str, left: Value, right: Value) -> Value:
+    result = _binary(symbol, left, right)
+    if result.origin is UNKNOWN:
+        result.origin = computed(symbol, left, right)
+    return result
+
+
+def _binary(symbol: str, left: Value, right: Value) -> Value:
     if isinstance(left, Pandas) or isinstance(right, Pandas):
         return Unknown(foreign=True)
     if isinstance(left, Array) or isinstance(right, Array):
@@ -103,19 +108,16 @@ def binary(symbol: str, left: Value, right: Value) -> Value:
     if a is None or b is None:
         return Unknown()
     expr = _ARITHMETIC[symbol](a, b) if symbol in _ARITHMETIC else _on_ints(symbol, a, b)
-    floor_of = (a, b) if symbol == "//" else None
-    drawn = {getattr(value, "drawn_from", None) for value in (left, right)}
-    drawn_from = drawn.pop() if len(drawn) == 1 else None
     if isinstance(left, Int) and isinstance(right, Int):
         if symbol == "**" and (b.value is None or b.value < 0):
             return Unknown(numeric=True)
-        return Int(expr, False, left.is_numpy or right.is_numpy, floor_of, drawn_from)
+        return Int(expr, False, left.is_numpy or right.is_numpy)
     scalars = [isinstance(v, Int) or getattr(v, "numeric", False) for v in (left, right)]
     # Only `+` and `*` can give a list, and `%` a string.
     numeric = {"+": any(scalars), "*": all(scalars), "%": scalars[0]}.get(symbol, True)
     hints = [getattr(value, "hint", None) for value in (left, right)]
     hint = "list" if "list" in hints else "int" if symbol == "*" or "int" in hints else None
-    return Unknown(expr, hint, numeric, floor_of=floor_of, drawn_from=drawn_from)
+    return Unknown(expr, hint, numeric)
 
 
 def _on_ints(symbol: str, a: Expr, b: Expr) -> Expr:
@@ -133,11 +135,9 @@ def _on_floats(symbol: str, left: Value, right: Value) -> Value:
         number = apply(a, b)
     else:
         number = None
-    top, bottom = expr_of(left), expr_of(right)
-    ratio = (top, bottom) if symbol == "/" and top and bottom else None
-    floats = [value for value in (left, right) if isinstance(value, Float)]
-    may_be_int = symbol != "/" and all(value.may_be_int for value in floats)
-    return Float(number, ratio, None, _may_be_array(left) or _may_be_array(right), may_be_int)
+    is_float = symbol == "/" or "float" in (dtype_of(left), dtype_of(right))
+    may_be_array = _may_be_array(left) or _may_be_array(right)
+    return Float(number, None, may_be_array, "float" if is_float else None)
 
 
 def _may_be_array(value: Value) -> bool:
@@ -150,10 +150,7 @@ def _on_lists(symbol: str, left: Value, right: Value) -> Value:
     if any(items.kind == "size" for items in lists):
         return Unknown()
     if all(items.kind == "slice" for items in lists):
-        # `offsets[1:] - offsets[:-1]` turns cut points into lengths.
-        differences = symbol == "-" and len(lists) == 2
-        role, origin = ("lengths", "differences") if differences else (None, "")
-        return Items("slice", role=role, origin=origin)
+        return Items("slice")
     if symbol == "+" and isinstance(left, Items) and isinstance(right, Items):
         if "slice" in (left.kind, right.kind):
             return Items("slice")
@@ -166,19 +163,22 @@ def _on_lists(symbol: str, left: Value, right: Value) -> Value:
         if first.items is not None and times is not None and times * len(first.items) <= MOST_ITEMS:
             return Items.of(first.items * max(times, 0), first.kind)
         size = first.size * (other.expr if times is None else max(times, 0))
-        repeated = Items(first.kind, None, element_of(first), size, ids=frozenset({object()}))
-        return replace(repeated, repeats_one_item=first.size.value == 1)
+        origin = computed("repeat" if first.size.value == 1 else symbol, first, other)
+        ids = frozenset({object()})
+        return Items(first.kind, None, element_of(first), size, ids=ids, origin=origin)
     return Items("slice") if symbol == "+" else Unknown()
 
 
 def _on_arrays(symbol: str, left: Value, right: Value) -> Array:
     libraries = {value.library for value in (left, right) if isinstance(value, Array)}
-    has_unknown = any(isinstance(value, Unknown) for value in (left, right))
+    has_unknown = not all(
+        isinstance(v, Array) or shape_of(v).rank is not None for v in (left, right)
+    )
     # An ndarray gives way to any other library's array.
     winners = libraries - {"numpy", None} or (set() if has_unknown else libraries)
     combine = shapes.matmul if symbol == "@" else shapes.broadcast
     library = winners.pop() if len(winners) == 1 else None
-    result = derived(library, combine(shape_of(left), shape_of(right)), left, right)
+    result = derived(library, combine(shape_of(left), shape_of(right)), left, right, step=symbol)
     kinds = {dtype_of(left), dtype_of(right)}
     if symbol in _ORDERINGS or (kinds == {"bool"} and symbol in "&|^"):
         result.dtype = "bool"
@@ -187,13 +187,16 @@ def _on_arrays(symbol: str, left: Value, right: Value) -> Array:
     elif kinds == {"int"}:
         result.dtype = "int"
     if isinstance(left, Array) and left.contents and isinstance(right, Int) and symbol in "+-":
-        result.contents = Items(role=left.contents.role, origin=left.contents.origin)
+        result.contents = Items(origin=computed("shift", left.contents))
+    elif symbol == "-" and all(isinstance(listed(value), Items) for value in (left, right)):
+        differences = computed(symbol, listed(left), listed(right))
+        result.contents = Items(origin=differences) if role(differences) else None
     return result
 
 
 def negate(value: Value) -> Value:
     if isinstance(value, Float):
-        return replace(value, number=value.number and -value.number, ratio=None, whole=None)
+        return replace(value, number=value.number and -value.number, whole=None, origin=UNKNOWN)
     return binary("-", integer(0), value)
 
 
@@ -211,7 +214,7 @@ def compare(symbol: str, left: Value, right: Value) -> Value:
         return boolean(_ORDERINGS[symbol](difference, 0))
     if isinstance(left, Text) and isinstance(right, Text) and None not in (left.text, right.text):
         return boolean(_ORDERINGS[symbol](left.text, right.text))
-    return Unknown(numeric=True, compares=a)
+    return Unknown(numeric=True, origin=computed("compare", left, right))
 
 
 def _may_be_none(value: Value) -> bool:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 
 from split_lint.analysis.call import Argument, SplitCall
+from split_lint.analysis.domain.origins import source_list
 from split_lint.analysis.domain.shapes import Shape
 from split_lint.analysis.domain.state import State
 from split_lint.analysis.domain.values import (
@@ -110,7 +111,7 @@ def describe(call: SplitCall, state: State) -> None:
     }
     symbols |= call.items.size.symbols if call.items else set()
     for item in call.items.items or () if call.items else ():
-        if source := getattr(item, "drawn_from", None):
+        if source := source_list(item.origin):
             symbols |= {source.member(".__len__()"), source.member(".shape[0]")}
     call.tested = frozenset(filter(state.has_tested, symbols))
 
@@ -163,7 +164,7 @@ def _kind(call: SplitCall) -> tuple[str | None, bool]:
     if numeric:
         return "int", False
     assert isinstance(value, Unknown)
-    return ("list" if value.role else value.hint), False
+    return value.hint, False
 
 
 def _reading(call: SplitCall) -> Reading | None:

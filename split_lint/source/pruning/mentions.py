@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import ast
 import re
-from collections.abc import Callable, Container
+from collections.abc import Container
 from typing import Any
 
 from split_lint.semantics.names import (
@@ -36,7 +36,6 @@ class Mentions:
         "binds",
         "calls",
         "changes",
-        "depends",
         "guards",
         "hands_on",
         "has_lambda",
@@ -48,15 +47,8 @@ class Mentions:
         "uses",
     )
 
-    def __init__(
-        self,
-        statement: ast.stmt,
-        split_names: Container[str],
-        is_opaque: Callable[[ast.expr], bool],
-    ) -> None:
-        # Every name that is read, and those among them that the statement's value depends on.
+    def __init__(self, statement: ast.stmt, split_names: Container[str]) -> None:
         self.reads: set[str] = set()
-        self.depends: set[str] = set()
         # Names that are bound, deleted, or changed in place.
         self.binds: set[str] = set()
         self.changes: set[str] = set()
@@ -78,11 +70,8 @@ class Mentions:
         if isinstance(statement, ast.Import | ast.ImportFrom):
             self.binds.update(a.asname or a.name.partition(".")[0] for a in statement.names)
             return
-        hidden = self._walk(_children(statement), self.depends, split_names, is_opaque)
-        while hidden:
-            hidden = self._walk(hidden, self.reads, split_names, is_opaque)
+        self._walk(_children(statement), split_names)
         self._statement(statement)
-        self.reads |= self.depends
         if self.tests:
             self.uses |= self.reads
 
@@ -96,22 +85,16 @@ class Mentions:
             self.replaces = [target.id for target in targets if isinstance(target, ast.Name)]
         elif isinstance(node, ast.AugAssign):
             _add_roots(node.target, self.changes)
-            self.depends |= self.binds
+            self.reads |= self.binds
         if annotation := getattr(node, "annotation", None) or getattr(node, "returns", None):
-            self.depends.update(_quoted_names(annotation))
+            self.reads.update(_quoted_names(annotation))
         if value := getattr(node, "value", None) or getattr(node, "iter", None):
             _add_sources(value, self.aliases)
         self.hands_on |= self.aliases
 
-    def _walk(
-        self,
-        stack: list[Any],
-        reads: set[str],
-        split_names: Container[str],
-        is_opaque: Callable[[ast.expr], bool],
-    ) -> list[Any]:
-        """Returns the arguments of opaque calls, unwalked. This is the pruner's hot loop."""
-        hidden: list[Any] = []
+    def _walk(self, stack: list[Any], split_names: Container[str]) -> None:
+        """This is the pruner's hot loop."""
+        reads = self.reads
         while stack:
             node = stack.pop()
             kind = type(node)
@@ -126,16 +109,15 @@ class Mentions:
             elif kind is ast.Call:
                 arguments = [*node.args, *[keyword.value for keyword in node.keywords]]
                 self._call(node, arguments, split_names)
-                stack.append(node.func)
-                (hidden if is_opaque(node.func) else stack).extend(arguments)
+                stack += (node.func, *arguments)
             elif kind is ast.arguments:
                 # `parameters` tells what each one reads, should it be needed.
-                hidden += [*node.defaults, *filter(None, node.kw_defaults)]
+                defaults = [*node.defaults, *filter(None, node.kw_defaults)]
+                stack += (default for default in defaults if type(default) is not ast.Constant)
             elif kind is not ast.Constant:
                 children = _children(node)
                 self._other(node, children)
                 stack += children
-        return hidden
 
     def _store(self, node: ast.Attribute) -> None:
         if type(node.value) is ast.Name:
@@ -179,8 +161,6 @@ class Mentions:
                 _add_sources(child, self.hands_on)
         elif kind is ast.NamedExpr:
             _add_sources(node.value, self.aliases)
-            # Its value may stand inside an opaque call.
-            self.guards = True
         elif kind is ast.comprehension:
             _add_sources(node.iter, self.uses)
             self.tests |= bool(node.ifs)

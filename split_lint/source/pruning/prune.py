@@ -21,7 +21,6 @@ from split_lint.semantics.names import (
     METHOD_NAMES,
 )
 from split_lint.source.pruning.mentions import Definition, Mentions, split_names_of
-from split_lint.source.pruning.opacity import Opacity
 from split_lint.source.pruning.outline import EVERYWHERE, Statement
 from split_lint.source.pruning.printer import Printer
 from split_lint.source.pruning.scope_index import ScopeIndex, unpacks_shape
@@ -37,10 +36,9 @@ class Pruned(NamedTuple):
     rows: list[int]
 
 
-def prune(tree: ast.Module, lines: list[str], is_known: Callable[[str], bool]) -> Pruned:
-    """`is_known` tells the names of the functions whose arguments the evaluator reads."""
+def prune(tree: ast.Module, lines: list[str]) -> Pruned:
     module = Statement(tree, None, 0)
-    _Pruner(module, lines, is_known).run()
+    _Pruner(module, lines).run()
     printer = Printer(lines)
     printer.block(module.children)
     module.release()
@@ -51,15 +49,12 @@ class _Pruner:
     """Keeps a statement in one of three ways, each of which includes the one before.
 
     `_keep`: for what it does to names. `_keep_value`: with all that its value depends on.
-    `_keep_event`: with all that it reads, and all that decides whether it is reached.
+    `_keep_event`: with all that decides whether it is reached.
     """
 
-    def __init__(
-        self, module: Statement, lines: list[str], is_known: Callable[[str], bool]
-    ) -> None:
+    def __init__(self, module: Statement, lines: list[str]) -> None:
         self._module = module
         self._search = search = Search(module, lines)
-        self._opacity = Opacity((s.node for s in module.children), search.text, is_known)
         self._imports = [s for s in search.matching(r"import\b") if isinstance(s.node, _Import)]
         from_imports = [s.node for s in self._imports if isinstance(s.node, ast.ImportFrom)]
         self._split_names = split_names_of(from_imports)
@@ -102,9 +97,7 @@ class _Pruner:
     def _said(self, statement: Statement) -> Mentions:
         if statement.mentions is None:
             assert isinstance(statement.node, ast.stmt)
-            statement.mentions = Mentions(
-                statement.node, self._split_names, self._opacity.is_opaque
-            )
+            statement.mentions = Mentions(statement.node, self._split_names)
         return statement.mentions
 
     def _index(self, scope: Statement) -> ScopeIndex:
@@ -123,7 +116,7 @@ class _Pruner:
         if not self._once("value", statement):
             return
         self._keep(statement)
-        self._read(statement, self._said(statement).depends)
+        self._read(statement, self._said(statement).reads)
         if isinstance(statement.node, ast.ClassDef):
             for field in statement.children:
                 if isinstance(field.node, ast.AnnAssign):
@@ -136,7 +129,6 @@ class _Pruner:
     def _keep_event(self, statement: Statement) -> None:
         if self._once("event", statement):
             self._keep_value(statement)
-            self._read(statement, self._said(statement).reads - self._said(statement).depends)
             self._keep_path(statement)
 
     def _keep_path(self, statement: Statement) -> None:

@@ -1,0 +1,187 @@
+"""Origins: how a value was computed, such as `floor(len(x) / n)`, and the questions to ask of one.
+
+An origin is evidence of intent, never proof. Rules use the queries, and do not read steps.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from split_lint.semantics.symbolic import Expr, Symbol
+
+_DEEPEST = 6
+_MOST_INPUTS = 3
+
+
+class Origin(NamedTuple):
+    # An operator, a function's name, or a word such as "parameter", "slice" or "each".
+    step: str = "unknown"
+    inputs: tuple[Origin, ...] = ()
+    # The parameter, attribute, key or slice that the step names.
+    name: str = ""
+    # What the arrays in it were made from, however far back: "constant", "weights", "unknown",
+    # "guess" or a tracing transformation.
+    sources: frozenset[str] = frozenset({"unknown"})
+    # For an input: the number that it gave, or the symbol that identifies it.
+    value: Expr | None = None
+    depth: int = 0
+
+    @staticmethod
+    def of(step: str, inputs: Iterable[Origin], name: str = "") -> Origin:
+        inputs = [part if part.depth < _DEEPEST else part._cut(2) for part in inputs]
+        sources = frozenset[str]().union(*(part.sources for part in inputs))
+        depth = 1 + max((part.depth for part in inputs), default=0)
+        return Origin(step, tuple(inputs[:_MOST_INPUTS]), name, sources, None, depth)
+
+    def _cut(self, depth: int) -> Origin:
+        inputs = tuple(part._cut(depth - 1) for part in self.inputs) if depth else ()
+        return self._replace(inputs=inputs, depth=depth)
+
+    def made_from(self, *sources: str) -> Origin:
+        return self._replace(sources=frozenset(sources))
+
+    def through(self, *steps: str) -> Origin:
+        """What went into any number of these steps."""
+        return self.inputs[0].through(*steps) if self.step in steps and self.inputs else self
+
+
+UNKNOWN = Origin()
+CONSTANT = Origin("constant").made_from("constant")
+MEASURED = Origin("len").made_from()
+
+
+def agreed(first: Origin, second: Origin) -> Origin:
+    """What two branches have in common."""
+    if first == second:
+        return first
+    sources = first.sources
+    if sources != second.sources:
+        sources = sources & second.sources | {"unknown"} | (sources | second.sources) & {"guess"}
+    value = first.value if first.value == second.value else None
+    if (first.step, first.name, len(first.inputs)) != (
+        second.step,
+        second.name,
+        len(second.inputs),
+    ):
+        return Origin(sources=sources, value=value)
+    inputs = tuple(map(agreed, first.inputs, second.inputs))
+    return first._replace(inputs=inputs, sources=sources, value=value)
+
+
+def _operands(origin: Origin, step: str) -> tuple[Expr, Expr] | None:
+    if origin.step != step or len(origin.inputs) != 2:
+        return None
+    left, right = (part.value for part in origin.inputs)
+    return (left, right) if left and right else None
+
+
+def ratio(origin: Origin) -> tuple[Expr, Expr] | None:
+    """The two sides of `a / b`."""
+    return _operands(origin, "/")
+
+
+def floored_quotient(origin: Origin) -> tuple[Expr, Expr] | None:
+    """The two sides of `a // b`, `int(a / b)` or `floor(a / b)`."""
+    inner = origin.through("int", "floor")
+    return _operands(inner, "//") or (ratio(inner) if inner is not origin else None)
+
+
+def parameter(origin: Origin) -> str | None:
+    """The parameter that the value is, unchanged."""
+    return origin.name if origin.step in ("parameter", "input") else None
+
+
+def key_of(origin: Origin) -> tuple[Expr, str] | None:
+    """The mapping and the key of `mapping["key"]`."""
+    mapping = origin.inputs[0].value if origin.step == "key" and origin.inputs else None
+    return (mapping, origin.name) if mapping else None
+
+
+def loop_bound(origin: Origin) -> Expr | None:
+    """The n of the `range(n)` that the value loops over."""
+    return origin.inputs[0].value if origin.step == "loop" and origin.inputs else None
+
+
+def stepped_range(origin: Origin) -> tuple[Expr, ...] | None:
+    """The start, stop and step of a range that has a step."""
+    bounds = tuple(part.value for part in origin.inputs if part.value)
+    return bounds if origin.step == "range" and len(bounds) == 3 else None
+
+
+def totalled(origin: Origin) -> Origin | None:
+    """The list whose running totals these are."""
+    return origin.inputs[0] if origin.step in ("accumulate", "cumsum") and origin.inputs else None
+
+
+def without_last(origin: Origin) -> Origin | None:
+    """The list that this is, less its last item."""
+    is_trimmed = (origin.step, origin.name) == ("slice", ":-1") and origin.inputs
+    return origin.inputs[0] if is_trimmed else None
+
+
+def sliced_list(origin: Origin) -> Symbol | None:
+    """The list of which this is a part, or was computed from a part item by item."""
+    origin = origin.through("each")
+    whole = origin.inputs[0].value if origin.step == "slice" and origin.inputs else None
+    return whole.symbol if whole else None
+
+
+def source_list(origin: Origin) -> Symbol | None:
+    """The one list of whose items this number is made."""
+    if origin.step == "item" and origin.inputs and (whole := origin.inputs[0].value):
+        return whole.symbol
+    if origin.step in ("sum", "prod") and origin.inputs:
+        return sliced_list(origin.inputs[0])
+    lists = set(map(source_list, origin.inputs)) if origin.step in ("+", "-", "*") else ()
+    return next(iter(lists)) if len(lists) == 1 else None
+
+
+def repeats_one_item(origin: Origin) -> bool:
+    """Whether the list was built as `[item] * n`."""
+    return origin.step == "repeat"
+
+
+class Role(NamedTuple):
+    # "lengths" or "indices", and what shows it, in words.
+    meaning: str
+    source: str
+
+
+_ROLES = {
+    **dict.fromkeys(("accumulate", "cumsum", "flatnonzero", "nonzero", "where"), "indices"),
+    **dict.fromkeys(("bincount", "diff", "unique"), "lengths"),
+}
+
+
+def role(origin: Origin) -> Role | None:
+    """What a list's items stand for."""
+    origin = origin.through("slice", "shift")
+    if origin.step in _ROLES:
+        return Role(_ROLES[origin.step], f"`{origin.step}`")
+    if stepped_range(origin):
+        return Role("indices", "a range with a step")
+    if origin.step == "each" and origin.inputs:
+        source, element = origin.inputs
+        if element.step == "len":
+            return Role("lengths", "the length of each item")
+        return role(source) if element.step == "element" else None
+    # `offsets[1:] - offsets[:-1]` turns cut points into lengths.
+    if origin.step == "-" and [part.step for part in origin.inputs] == ["slice", "slice"]:
+        return Role("lengths", "differences")
+    return None
+
+
+def is_projection(origin: Origin) -> bool:
+    """Whether the array is a layer's output, whose width may be several widths fused."""
+    return origin.through("elementwise").step in ("layer", "matmul")
+
+
+def has_gradient(origin: Origin) -> bool | None:
+    """Whether autograd records the array."""
+    return "weights" in origin.sources or (False if origin.sources <= {"constant"} else None)
+
+
+def is_traced(origin: Origin) -> bool:
+    """Whether `jax.jit` has left it no concrete value."""
+    return "jax.jit" in origin.sources
