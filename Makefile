@@ -4,7 +4,7 @@ DEMO_VENV ?= .venv-demo
 BIN := $(VENV)/bin
 SITE := $(VENV)/wheel-site
 
-.PHONY: demo test test-quick lint docs benchmark
+.PHONY: demo test test-quick test-oldest lint snapshots docs benchmark
 
 demo: $(DEMO_VENV)/installed
 	$(DEMO_VENV)/bin/split-lint check --no-cache --exit-zero examples
@@ -17,7 +17,11 @@ test: lint test-quick $(VENV)/frameworks
 # Many tests start the program, which is slow where Python may not cache its bytecode.
 test-quick: $(VENV)/tools
 	$(BIN)/python -m compileall -q split_lint rules fixers
-	$(BIN)/pytest --numprocesses 2 --dist worksteal --ignore tests/frameworks --ignore tests/installed
+	$(BIN)/pytest --numprocesses 2 --dist worksteal --ignore tests/frameworks --ignore tests/installed --ignore tests/oldest
+
+# Needs Python 3.9, as `python3.9` or in OLDEST_PYTHON, and downloads several gigabytes.
+test-oldest: $(VENV)/tools
+	$(BIN)/pytest tests/oldest
 
 # mypy and import-linter do not follow `package-dir`, so they read an installed copy.
 lint: $(VENV)/frameworks
@@ -27,6 +31,9 @@ lint: $(VENV)/frameworks
 	$(BIN)/pip install --quiet --no-deps --target $(SITE) .
 	cd $(SITE) && $(abspath $(BIN))/mypy --strict --config-file $(CURDIR)/pyproject.toml split_lint
 	cd $(SITE) && $(abspath $(BIN))/lint-imports --no-cache --config $(CURDIR)/pyproject.toml
+
+snapshots: $(VENV)/tools
+	UPDATE_SNAPSHOTS=1 $(BIN)/pytest tests/rules/test_snapshots.py
 
 docs: $(VENV)/tools
 	$(BIN)/python docs/generate.py

@@ -8,7 +8,7 @@ from split_lint.fixers.imports import Imports
 from split_lint.fixers.to_api import rewrite_to_api
 from split_lint.fixers.to_native import rewrite_to_native
 from split_lint.semantics.errors import is_caught
-from split_lint.settings import Settings
+from split_lint.settings import DEFAULT_API_MODULE, Settings
 
 
 def choose_rewrite(
@@ -18,13 +18,20 @@ def choose_rewrite(
     if call.library == "onnx":
         return None
     if settings.fix_style == "native":
-        safe = call.proven and call.kind_is_proven and not call.is_wrapped and not _is_handled(call)
+        # Another class's method need not know the library's keywords.
+        is_proven = call.proven and call.is_array and call.kind_is_proven
+        safe = is_proven and not call.is_wrapped and not _is_handled(call)
         return rewrite_to_native(call, imports, safe=safe) if is_note else None
     if is_note and call.reading:
         intent = Intent(call.reading.plain)
-    if intent is None or not call.function.has_api_twin:
+    surroundings = imports.surroundings
+    if intent is None or not call.function.has_api_twin or surroundings.is_compiled(call):
         return None
-    return rewrite_to_api(call, intent, imports, settings.api, safe=is_note and not doubt(call))
+    if settings.api != DEFAULT_API_MODULE and surroundings.would_cycle(settings.api):
+        return None
+    safe = is_note and not doubt(call) and not surroundings.would_lose_type(call)
+    safe = safe and not imports.may_come_too_early
+    return rewrite_to_api(call, intent, imports, settings.api, safe=safe)
 
 
 def doubt(call: SplitCall) -> str | None:

@@ -92,6 +92,9 @@ class Block:
         self.entries.append(Entry(node, line.indent + line.text, gap[0], between[gap.end() :]))
         self.end = line.end
 
+    def first_import_of(self, package: str) -> Entry | None:
+        return next((e for e in self.entries if e.module.partition(".")[0] == package), None)
+
     def edit(self, added: list[Import], removed: set[str]) -> Edit:
         """Add imports in their sorted places, and drop the ones that bind the `removed` names."""
         newline, code = self.document.newline, self.document.code
@@ -163,7 +166,10 @@ class Block:
         node = ast.ImportFrom(wanted.module, [alias], 0) if wanted.name else ast.Import([alias])
         new = self._respelled(Entry(node, ""), [alias])
         earlier = [i for i, entry in enumerate(entries) if self._order(entry) <= self._order(new)]
-        entries.insert(earlier[-1] + 1 if earlier else 0, new)
+        index = earlier[-1] + 1 if earlier else 0
+        # In an unsorted block, what stands before the package's first import may set the path.
+        sibling = self.first_import_of(wanted.module.partition(".")[0])
+        entries.insert(max(index, entries.index(sibling) if sibling in entries else 0), new)
 
     def _section(self, entry: Entry) -> int:
         root = entry.module.partition(".")[0]

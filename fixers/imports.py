@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+import os
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -12,14 +13,20 @@ from itertools import count
 from split_lint.finding import Edit, Import, Rewrite
 from split_lint.fixers.import_blocks import Block, Line, bound_name, logical_lines, parse_import
 from split_lint.fixers.orphans import DEFINITION, Orphans
+from split_lint.fixers.surroundings import Surroundings
 from split_lint.semantics.function import short_module
+from split_lint.settings import DEFAULT_API_MODULE, Settings
 from split_lint.source.document import Document
 from split_lint.source.lexing import STRING, STRING_OR_COMMENT
-from split_lint.source.project import Project
+from split_lint.source.project import project_of
 
 # What may stand between imports without making the later ones late.
 _PREAMBLE = re.compile(
-    r"(?:if|elif|else|try|except|finally|with)\b|__\w+__\s*[:=]|sys\.path\b|os\.environ\b|0#"
+    r"(?:if|elif|else|try|except|finally|with)\b|__\w+__\s*[:=]|sys\.path\b|os\.environ\b|0#|\.\.\.#"
+)
+_CLAUSE = re.compile(r"(?:elif|else|except|finally)\b")
+_SETS_PATH = re.compile(
+    r"\bpath\.(?:append|extend|insert)\(|\bsys\.path\b[^\n=]*=(?!=)|\baddsitedir\(|\bos\.chdir\("
 )
 _DOCSTRING = re.compile(rf"[rRuU]?(?:{STRING})\s*(?:#.*)?", re.DOTALL)
 _MODULE_NAMES = {"keras.ops": Import("keras", "ops", "ops")}
@@ -28,19 +35,44 @@ _MODULE_NAMES = {"keras.ops": Import("keras", "ops", "ops")}
 class Imports:
     """One document's imports. New ones go before the offset `needed_before`."""
 
-    def __init__(self, document: Document, project: Project, needed_before: int) -> None:
-        self.document, self._project = document, project
+    def __init__(
+        self, document: Document, path: str, settings: Settings, needed_before: int
+    ) -> None:
+        self.document = document
+        self._project = project_of(os.path.dirname(path), settings.root)
+        self.surroundings = Surroundings(document, path, settings.root)
+        # The package of a copied API, which may be found only once the path has been set.
+        self._package = settings.api.partition(".")[0] if settings.api != DEFAULT_API_MODULE else ""
         self._bindings: dict[tuple[str, str | None], Import] = {}
         self._present: set[Import] = set()
         self._needed_before = needed_before
         self._edits: dict[tuple[object, ...], list[Edit] | None] = {}
-        self._orphans = Orphans(document, project)
+        self._orphans = Orphans(document, self._project, path, settings.root)
+
+    @cached_property
+    def _path_is_set_at(self) -> int:
+        """Where the first statement starts that follows all changes of the path; 0 for none."""
+        code = self.document.code
+        if not self._package or not _SETS_PATH.search(code):
+            return 0
+        lines = list(logical_lines(code))
+        last = max((line.start for line in lines if _SETS_PATH.search(line.text)), default=None)
+        if last is None:
+            return 0
+        later = (line for line in lines if line.start > last and not line.indent)
+        return next((line.start for line in later if not _CLAUSE.match(line.text)), len(code))
+
+    @cached_property
+    def may_come_too_early(self) -> bool:
+        """Whether the path is still being set after the last place where an import can go."""
+        return self._path_is_set_at > self._needed_before and not self._package_block
 
     @cached_property
     def _preamble(self) -> tuple[list[Block], Line | None, Line | None]:
         """The blocks of imports at the top, the docstring, and the first other line."""
         blocks: list[Block] = []
         docstring = first = previous = None
+        path_set_at = self._path_is_set_at if self._path_is_set_at <= self._needed_before else 0
         for line in logical_lines(self.document.code):
             if line.indent and line.end <= self._needed_before:
                 previous = line
@@ -59,8 +91,8 @@ class Imports:
                 "from __future__"
             ):
                 docstring = line
-            else:
-                first = first or (None if line.text.startswith("0#") else line)
+            elif line.start >= path_set_at:
+                first = first or (None if line.text.startswith(("0#", "...#")) else line)
                 if line.end > self._needed_before or not _PREAMBLE.match(line.text):
                     break
             previous = line
@@ -140,7 +172,7 @@ class Imports:
         still_used = {i.alias for r in rewrites for i in r.imports}
         removed: defaultdict[int, set[str]] = defaultdict(set)
         for name, line in self._orphans.find(rewrites, still_used):
-            if not self._orphans.is_removable(line):
+            if not self._orphans.is_removable(name, line):
                 return None
             removed[line.start].add(name)
         key = (*added, *sorted((start, *sorted(names)) for start, names in removed.items()))
@@ -164,9 +196,15 @@ class Imports:
     def _home_block(self) -> Block | None:
         blocks, docstring, _ = self._preamble
         blocks = [block for block in blocks if not docstring or block.start > docstring.start]
-        # An import of the project's own may work only after `sys.path` has been set.
-        path_set_at = self.document.code.rfind("\nsys.path", 0, blocks[-1].start) if blocks else -1
-        return next((block for block in blocks if block.start > path_set_at), None)
+        path_set_at = 0 if self.may_come_too_early else self._path_is_set_at
+        later = (block for block in blocks if block.start >= path_set_at)
+        return self._package_block or next(later, None)
+
+    @cached_property
+    def _package_block(self) -> Block | None:
+        """The first block that imports the API's package, and so shows that it can be found."""
+        blocks = self._preamble[0] if self._package else []
+        return next((block for block in blocks if block.first_import_of(self._package)), None)
 
     def _new_block(self, added: list[Import]) -> Edit:
         _, docstring, first = self._preamble

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -9,15 +10,18 @@ from functools import cached_property
 
 from split_lint.finding import Rewrite
 from split_lint.fixers.import_blocks import Block, Line, bound_name, logical_lines, parse_import
+from split_lint.source import modules
 from split_lint.source.document import Document
-from split_lint.source.lexing import STRING
+from split_lint.source.lexing import STRING, STRING_OR_COMMENT
 from split_lint.source.project import Project
 
 DEFINITION = re.compile(r"(?:async\s+def|def|class)\b|@")
 
 
 class Orphans:
-    def __init__(self, document: Document, project: Project) -> None:
+    def __init__(self, document: Document, project: Project, path: str, root: str) -> None:
+        self._path, self._root = path, root
+        self._unseen: dict[str, bool] = {}
         self._document, self._project = document, project
         self._binder_cache: dict[str, list[tuple[int, Line]]] = {}
         self._users: dict[tuple[str, int], list[int]] = {}
@@ -88,14 +92,42 @@ class Orphans:
                 depth = len(self._lines[index].indent)
                 yield index
 
-    def is_removable(self, line: Line) -> bool:
+    def _is_used_unseen(self, name: str, line: Line) -> bool:
+        """Whether a magic, a doctest, a string or another file may use the imported name."""
+        code, word = self._document.code, re.compile(rf"(?<![\w.]){name}\b")
+        texts = [self._document.magics, *re.findall(r"(?:>>>|\.\.\.|# type:) .*", code)]
+        strings = (m[0] for m in STRING_OR_COMMENT.finditer(code) if m[0][0] != "#")
+        texts += (text for text in strings if "\n" not in text and _looks_like_code(text, name))
+        if any(map(word.search, texts)) or re.search(rf"\b{name} as {name}\b", line.text):
+            return True
+        if line.indent:
+            return False
+        if name not in self._unseen:
+            self._unseen[name] = self._is_used_by_another_file(name)
+        return self._unseen[name]
+
+    def _is_used_by_another_file(self, name: str) -> bool:
+        stem = os.path.basename(self._path).rpartition(".")[0]
+        if stem == "__init__" or not stem.isidentifier():
+            return stem == "__init__"
+        module, word = stem.encode(), name.encode()
+        imported = rb"\b%b import (?:\*|\([^)]*\b%b\b|[^\n]*\b%b\b)" % (module, word, word)
+        for text in modules.other_sources(self._path, self._root):
+            if module in text and word in text:
+                aliases = b"|".join([module, *re.findall(rb"\b%b as (\w+)" % module, text)])
+                if re.search(rb"%b|\b(?:%b)(?:\.|, *['\"])%b\b" % (imported, aliases, word), text):
+                    return True
+        return False
+
+    def is_removable(self, name: str, line: Line) -> bool:
         """A conditional import may be there to test for the library, and a comment must stay."""
         header = next(self._headers(self._lines.index(line)), None)
         is_conditional = header is not None and not DEFINITION.match(self._lines[header].text)
         entry = next(
             e for e in self.block_at(line.start).entries if e.text == line.indent + line.text
         )
-        return not is_conditional and "#" not in entry.text + entry.comments
+        is_commented = "#" in entry.text + entry.comments
+        return not (is_conditional or is_commented or self._is_used_unseen(name, line))
 
     def block_at(self, start: int) -> Block:
         lines = self._lines
@@ -124,6 +156,13 @@ class Orphans:
         return block
 
 
+def _looks_like_code(string: str, name: str) -> bool:
+    """An annotation, an entry of `__all__`, or text for `eval`."""
+    return (
+        string.strip("'\"") == name or re.search(rf"\b{name}(?:\.\w|[(\[\]])", string) is not None
+    )
+
+
 def _mentions(name: str, line: Line) -> Iterator[int]:
     """The offsets at which a line, other than an import, may use a name."""
     if name not in line.text or (
@@ -136,15 +175,5 @@ def _mentions(name: str, line: Line) -> Iterator[int]:
         text = match[0]
         if text == name:
             yield offset + match.start()
-        elif text[0] != "#":
-            # An f-string's field, a quoted annotation, or an entry of `__all__`.
-            is_field = line.text[: match.start()].lower().endswith(("f", "fr", "t"))
-            is_name = text[1:-1] == name and "__all__" in line.text
-            if (
-                is_field
-                or is_name
-                or (re.fullmatch(r"""['"][\w.\[\], |]+['"]""", text) and f"{name}." in text)
-            ):
-                yield from (
-                    offset + match.start() + inner.start() for inner in re.finditer(word, text)
-                )
+        elif text[0] != "#" and line.text[: match.start()].lower().endswith(("f", "fr", "t")):
+            yield from (offset + match.start() + inner.start() for inner in re.finditer(word, text))

@@ -24,7 +24,7 @@ def _singular(word: str) -> str:
 
 
 def argument_words(call: SplitCall) -> list[str]:
-    return words(call.argument.name) if call.argument else []
+    return words(call.argument_name)
 
 
 def is_named_as_lengths(call: SplitCall) -> bool:

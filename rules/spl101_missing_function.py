@@ -8,9 +8,9 @@ from split_lint.semantics.function import ARRAY_CLASSES
 
 
 @rule(
-    "import jax.numpy as jnp",
-    bad="q, k, v = jnp.ones((2, 6)).split(3, axis=-1)",
-    good="q, k, v = jnp.split(jnp.ones((2, 6)), 3, axis=-1)",
+    "import numpy as np",
+    bad="q, k, v = np.ones((2, 6)).split(3, axis=-1)",
+    good="q, k, v = np.split(np.ones((2, 6)), 3, axis=-1)",
 )
 def check(call: SplitCall) -> Problem | None:
     """This library has no such function or method.

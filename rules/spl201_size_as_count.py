@@ -60,7 +60,7 @@ def _shape_sign(call: SplitCall, number: Expr) -> str | None:
 
 
 def _name_sign(call: SplitCall, number: Expr) -> str | None:
-    thing = signs.sized_thing(call.argument.name) if call.argument else None
+    thing = signs.sized_thing(call.argument_name)
     # One piece for each row is the usual reason to pass a batch's size as a count.
     is_measured = any(".shape[" in symbol.name for symbol in number.symbols)
     if thing is None or is_measured or number == call.length or call.floor_of or call.uses.unpacked:

@@ -43,7 +43,7 @@ def _shape_sign(call: SplitCall, number: Expr) -> str | None:
         return (
             f"{wording.axis_length(call)}, so this gives {length // names} pieces for {names} names"
         )
-    name = call.argument.name if call.argument else ""
+    name = call.argument_name
     is_reused = signs.sized_thing(name) is not None or "size" in signs.words(name)
     if length == number and not is_reused and (call.uses.iterated or signs.counted_thing(name)):
         return "that is the whole length of the axis, so the array comes back in one piece"
@@ -62,7 +62,7 @@ def _use_sign(call: SplitCall, number: Expr) -> str | None:
         named = [n for n in call.uses.names if _FRACTIONS.get(count, set()) & {*signs.words(n)}]
         if named and (pieces or len(used) == count):
             return f"{gives + ', and ' if gives else ''}`{named[0]}` expects {count} pieces"
-    thing = signs.counted_thing(call.argument.name) if call.argument else None
+    thing = signs.counted_thing(call.argument_name)
     if thing is None or call.floor_of or count == 1:
         return None
     if reliance := signs.relies_on_count(call, number):

@@ -17,7 +17,7 @@ def check(call: SplitCall) -> Problem | None:
     After `unique`, `nonzero` or a boolean mask the length can be anything, so the call works on
     some inputs and raises on others.
     """
-    name = call.argument.name if call.argument else ""
+    name = call.argument_name
     call = call.assuming_int() if signs.counted_thing(name) or name in ("k", "n") else call
     symbol, count = signs.varying_symbol(call.length), call.number
     if call.reading is None or call.reading.plain != EXACT or symbol is None or count is None:

@@ -12,6 +12,8 @@ from split_lint.rules.base import rule
 def check(call: SplitCall) -> None:
     """An SPL1 error that holds on one assumption, which the message names.
 
-    The assumption is the arguments of one caller in the same file; that a convolution's input
-    has a batch axis; or that a method's receiver belongs to the library that the file imports.
+    The assumption is the arguments of one caller in the same file; a default; a number that
+    `__init__` sets; what another file of the project says; that a branch runs; that a
+    convolution's input has a batch axis; or that a method's receiver belongs to the library that
+    the file imports.
     """

@@ -92,7 +92,7 @@ def fitting_reading(call: SplitCall) -> tuple[str, Intent | None]:
             continue
         outcome = call.outcome_as(reading)
         if isinstance(outcome, Pieces):
-            fits = outcome.starts is None and all(size for size, _ in outcome.runs)
+            fits = outcome.is_orderly
             count, would = outcome.count, f"would give {outcome}"
         elif outcome is None and call.uses.unpackings and (known := _count_as(call, reading)):
             fits, count, would = True, known, f"would give {counted(known)}"

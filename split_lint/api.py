@@ -17,9 +17,14 @@ from typing import Any, Literal, Protocol, TypeVar, overload
 __all__ = ["split_at", "split_by_count", "split_by_lengths", "split_by_size"]
 
 
-class _TorchLike(Protocol):
+_Tensor = TypeVar("_Tensor", covariant=True)
+
+
+class _TorchLike(Protocol[_Tensor]):
     @classmethod
     def __torch_function__(cls, func: Any, types: Any) -> Any: ...
+    # The pieces of a `Parameter` are plain tensors.
+    def detach(self) -> _Tensor: ...
 
 
 class _Shaped(Protocol):
@@ -27,7 +32,6 @@ class _Shaped(Protocol):
     def shape(self) -> Any: ...
 
 
-_Tensor = TypeVar("_Tensor", bound=_TorchLike)
 _Array = TypeVar("_Array", bound=_Shaped)
 _Uneven = Literal["error", "spread", "allow_fewer", "allow_empty"]
 _POLICIES = ("error", "spread", "allow_fewer", "allow_empty")
@@ -36,18 +40,18 @@ _REST = -1
 
 @overload
 def split_by_count(
-    x: _Tensor, count: Any, *, axis: int = 0, uneven: _Uneven = "error", xp: None = None
+    x: _TorchLike[_Tensor], count: Any, *, axis: Any = 0, uneven: _Uneven = "error", xp: None = None
 ) -> tuple[_Tensor, ...]: ...
 @overload
 def split_by_count(
-    x: _Array, count: Any, *, axis: int = 0, uneven: _Uneven = "error", xp: None = None
+    x: _Array, count: Any, *, axis: Any = 0, uneven: _Uneven = "error", xp: Any = None
 ) -> list[_Array]: ...
 @overload
 def split_by_count(
-    x: Any, count: Any, *, axis: int = 0, uneven: _Uneven = "error", xp: Any = None
+    x: Any, count: Any, *, axis: Any = 0, uneven: _Uneven = "error", xp: Any = None
 ) -> Any: ...
 def split_by_count(
-    x: Any, count: Any, *, axis: int = 0, uneven: _Uneven = "error", xp: Any = None
+    x: Any, count: Any, *, axis: Any = 0, uneven: _Uneven = "error", xp: Any = None
 ) -> Any:
     """Split `x` into `count` pieces.
 
@@ -64,13 +68,13 @@ def split_by_count(
 
 @overload
 def split_by_size(
-    x: _Tensor, size: Any, *, axis: int = 0, xp: None = None
+    x: _TorchLike[_Tensor], size: Any, *, axis: Any = 0, xp: None = None
 ) -> tuple[_Tensor, ...]: ...
 @overload
-def split_by_size(x: _Array, size: Any, *, axis: int = 0, xp: None = None) -> list[_Array]: ...
+def split_by_size(x: _Array, size: Any, *, axis: Any = 0, xp: Any = None) -> list[_Array]: ...
 @overload
-def split_by_size(x: Any, size: Any, *, axis: int = 0, xp: Any = None) -> Any: ...
-def split_by_size(x: Any, size: Any, *, axis: int = 0, xp: Any = None) -> Any:
+def split_by_size(x: Any, size: Any, *, axis: Any = 0, xp: Any = None) -> Any: ...
+def split_by_size(x: Any, size: Any, *, axis: Any = 0, xp: Any = None) -> Any:
     """Split `x` into pieces of length `size`. The last piece may be shorter."""
     # torch reads a tensor of one item as a size.
     if type(size) is not int and not (_is_torch(size) and _rank(size) and size.numel() == 1):
@@ -80,15 +84,13 @@ def split_by_size(x: Any, size: Any, *, axis: int = 0, xp: Any = None) -> Any:
 
 @overload
 def split_by_lengths(
-    x: _Tensor, lengths: Any, *, axis: int = 0, xp: None = None
+    x: _TorchLike[_Tensor], lengths: Any, *, axis: Any = 0, xp: None = None
 ) -> tuple[_Tensor, ...]: ...
 @overload
-def split_by_lengths(
-    x: _Array, lengths: Any, *, axis: int = 0, xp: None = None
-) -> list[_Array]: ...
+def split_by_lengths(x: _Array, lengths: Any, *, axis: Any = 0, xp: Any = None) -> list[_Array]: ...
 @overload
-def split_by_lengths(x: Any, lengths: Any, *, axis: int = 0, xp: Any = None) -> Any: ...
-def split_by_lengths(x: Any, lengths: Any, *, axis: int = 0, xp: Any = None) -> Any:
+def split_by_lengths(x: Any, lengths: Any, *, axis: Any = 0, xp: Any = None) -> Any: ...
+def split_by_lengths(x: Any, lengths: Any, *, axis: Any = 0, xp: Any = None) -> Any:
     """Split `x` into pieces of these lengths. They must cover the axis; one may be -1, the rest."""
     if type(lengths) is not list and type(lengths) is not tuple:
         lengths = _expect_list(lengths, "split_by_lengths", "lengths")
@@ -97,13 +99,13 @@ def split_by_lengths(x: Any, lengths: Any, *, axis: int = 0, xp: Any = None) -> 
 
 @overload
 def split_at(
-    x: _Tensor, indices: Any, *, axis: int = 0, xp: None = None
+    x: _TorchLike[_Tensor], indices: Any, *, axis: Any = 0, xp: None = None
 ) -> tuple[_Tensor, ...]: ...
 @overload
-def split_at(x: _Array, indices: Any, *, axis: int = 0, xp: None = None) -> list[_Array]: ...
+def split_at(x: _Array, indices: Any, *, axis: Any = 0, xp: Any = None) -> list[_Array]: ...
 @overload
-def split_at(x: Any, indices: Any, *, axis: int = 0, xp: Any = None) -> Any: ...
-def split_at(x: Any, indices: Any, *, axis: int = 0, xp: Any = None) -> Any:
+def split_at(x: Any, indices: Any, *, axis: Any = 0, xp: Any = None) -> Any: ...
+def split_at(x: Any, indices: Any, *, axis: Any = 0, xp: Any = None) -> Any:
     """Split `x` before each index. n indices give n + 1 pieces; each index is a slice bound."""
     if type(indices) is not list and type(indices) is not tuple:
         indices = _expect_list(indices, "split_at", "indices")
@@ -112,6 +114,10 @@ def split_at(x: Any, indices: Any, *, axis: int = 0, xp: Any = None) -> Any:
 
 def _is_torch(value: Any) -> bool:
     return hasattr(value, "__torch_function__")
+
+
+def _is_proxy(value: Any) -> bool:
+    return hasattr(value, "tracer")
 
 
 def _rank(value: Any) -> int | None:
@@ -358,7 +364,7 @@ class _Paddle(_Backend):
     def __init__(self, module: Any) -> None:
         super().__init__(importlib.import_module("paddle"))
         self.exact = self.lengths = self.module.split
-        self.spread = self.indices = self.module.tensor_split
+        self.spread = self.indices = getattr(self.module, "tensor_split", None)
         if module.__name__.endswith("compat"):
             self.size = self.lengths = module.split
 
@@ -378,6 +384,11 @@ class _Paddle(_Backend):
         return _Backend.at(self, x, indices, axis)
 
     def cut(self, x: Any, indices: Sequence[Any], axis: int) -> list[Any]:
+        if self.indices is None:
+            # Paddle 2 has no `tensor_split`, and refuses a slice that runs backwards.
+            bounds = zip([None, *indices], [*indices, None])
+            spans = (slice(*pair).indices(x.shape[axis]) for pair in bounds)
+            return [self.module.slice(x, [axis], [a], [max(a, b)]) for a, b, _ in spans]
         return list(self.indices(x, list(indices), axis))
 
 
@@ -392,14 +403,16 @@ class _Torch:
         if type(count) is int and count < 1:
             _positive(count, "count")
         if uneven == "allow_fewer":
-            return torch.chunk(x, count, axis)
+            # A container such as TensorDict may have the method, and not support the function.
+            is_container = not isinstance(x, torch.Tensor) and hasattr(type(x), "chunk")
+            return x.chunk(count, axis) if is_container else torch.chunk(x, count, axis)
         if uneven == "spread":
             return torch.tensor_split(x, count, axis)
         length = x.shape[axis]
         if uneven == "allow_empty":
             size = (length + count - 1) // count
             return torch.tensor_split(x, [size * i for i in range(1, count)], axis)
-        if isinstance(length, torch.fx.Proxy):
+        if _is_proxy(length):
             torch._assert(length % count == 0, "the count is uneven")  # type: ignore[no-untyped-call]
         elif length % count != 0:
             raise _uneven_error(length, count, axis)
@@ -419,7 +432,7 @@ class _Torch:
         import torch
 
         if not isinstance(lengths, (list, tuple)):
-            lengths = lengths if isinstance(lengths, torch.fx.Proxy) else _ints(lengths)
+            lengths = lengths if _is_proxy(lengths) else _ints(lengths)
         for length in lengths if isinstance(lengths, (list, tuple)) else ():
             # `==` would force a symbolic length to take a value.
             if length is _REST:
@@ -444,21 +457,33 @@ class _TorchStyle:
     """An object of no known library that has torch's `chunk` and `split` methods."""
 
     def by_count(self, x: Any, count: Any, axis: int, uneven: str) -> Any:
-        if uneven != "allow_fewer":
-            raise _not_an_array(x)
-        return x.chunk(count, axis) if axis else x.chunk(count)
+        if uneven != "allow_fewer" or not hasattr(x, "chunk"):
+            return _as_numpy(x).by_count(x, count, axis, uneven)
+        return self.call(x.chunk, count, axis)
 
     def by_size(self, x: Any, size: Any, axis: int) -> Any:
-        return x.split(size, axis) if axis else x.split(size)
+        if not hasattr(x, "split"):
+            return _as_numpy(x).by_size(x, size, axis)
+        return self.call(x.split, size, axis)
 
-    by_lengths = by_size
+    def by_lengths(self, x: Any, lengths: Any, axis: int) -> Any:
+        if not hasattr(x, "split"):
+            return _as_numpy(x).by_lengths(x, lengths, axis)
+        return self.call(x.split, lengths, axis)
+
+    def call(self, method: Any, amount: Any, axis: int) -> Any:
+        if "dim" in getattr(getattr(method, "__code__", None), "co_varnames", ()):
+            return method(amount, dim=axis)
+        return method(amount, axis) if axis else method(amount)
 
     def at(self, x: Any, indices: Any, axis: int) -> Any:
-        raise _not_an_array(x)
+        return _as_numpy(x).at(x, indices, axis)
 
 
-def _not_an_array(x: Any) -> TypeError:
-    return TypeError(f"cannot split a {type(x).__name__}; pass an array, or a module as xp=")
+def _as_numpy(x: Any) -> _NumPy:
+    if isinstance(x, (list, tuple, range)) or hasattr(x, "__array__"):
+        return _NumPy(importlib.import_module("numpy"))
+    raise TypeError(f"cannot split a {type(x).__name__}; pass an array, or a module as xp=")
 
 
 _BACKENDS: dict[str, type[_Backend]] = {
@@ -500,11 +525,9 @@ def _for_type(x: Any) -> Any:
     for root in (cls.__module__.partition(".")[0] for cls in type(x).__mro__):
         if root in _BACKENDS:
             return _BACKENDS[root](importlib.import_module(root))
-    if isinstance(x, (list, tuple, range)) or hasattr(x, "__array__"):
-        return _NumPy(importlib.import_module("numpy"))
-    if not isinstance(x, (str, bytes)) and (hasattr(x, "chunk") or hasattr(x, "split")):
-        return _TorchStyle()
-    raise _not_an_array(x)
+    # xarray has a `chunk` too, which means something else.
+    has_methods = hasattr(x, "split") or (hasattr(x, "chunk") and not hasattr(x, "__array__"))
+    return _TorchStyle() if has_methods and not isinstance(x, (str, bytes)) else _as_numpy(x)
 
 
 def _scriptable(name: str) -> Any:

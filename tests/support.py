@@ -31,8 +31,9 @@ def clean(source):
     return textwrap.dedent(source).lstrip("\n")
 
 
-def lint(source, **options):
-    return examine(Document(clean(source)), NOWHERE, SETTINGS, **options).findings
+def lint(source, fix_style=None, **options):
+    settings = SETTINGS._replace(fix_style=fix_style)
+    return examine(Document(clean(source)), NOWHERE, settings, **options).findings
 
 
 def codes(source):
@@ -40,7 +41,7 @@ def codes(source):
 
 
 def calls(source):
-    return find_calls(Document(clean(source)), SETTINGS)
+    return find_calls(Document(clean(source)), NOWHERE, SETTINGS)
 
 
 def fixed(source, unsafe=False, **settings):

@@ -78,8 +78,8 @@ def test_the_walkthroughs(tmp_path):
 
 
 def test_the_example_rule_works():
-    namespace = {"__name__": "split_lint.rules.spl221_single_piece"}
+    namespace = {"__name__": "split_lint.rules.spl299_single_piece"}
     exec(blocks("CONTRIBUTING.md", "python")[0], namespace)
     rule = namespace["check"]
-    assert isinstance(rule, base.Rule) and (rule.code, rule.name) == ("SPL221", "single-piece")
+    assert isinstance(rule, base.Rule) and (rule.code, rule.name) == ("SPL299", "single-piece")
     assert [bool(rule.find(calls(source)[0])) for source in (rule.bad, rule.good)] == [True, False]

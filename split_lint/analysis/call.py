@@ -15,6 +15,7 @@ from split_lint.analysis.domain.values import (
     Text,
     Value,
     expr_of,
+    symbol_of,
 )
 from split_lint.analysis.domain.values import exprs_of as items_as_exprs
 from split_lint.semantics.errors import EXPECTED
@@ -31,14 +32,6 @@ class Argument(NamedTuple):
     keyword: str | None = None
     # Its place among the call's arguments. None for a method's receiver.
     position: int | None = None
-
-
-class Caller(NamedTuple):
-    """The call, in the same file, whose arguments a record rests on."""
-
-    text: str
-    row: int
-    cell: int | None
 
 
 class Intent(NamedTuple):
@@ -59,8 +52,11 @@ class SplitCall:
     text: str
     # The enclosing classes and functions, joined by dots.
     scope: str = ""
-    # Whether the evidence for the library is proof, and not a guess.
-    proven: bool = True
+    # If this is a split at all, it is this library's.
+    library_is_clear: bool = True
+    # A method's receiver has shown itself to be an array; or only a keyword speaks for that.
+    is_array: bool = True
+    has_array_keyword: bool = False
     # The function is reached through an import that has a fallback, or a project's own wrapper.
     has_fallback: bool = False
     is_wrapped: bool = False
@@ -93,8 +89,10 @@ class SplitCall:
     axis: int | None = None
     rank: int | None = None
     length: Expr | None = None
-    # The length holds if a convolution's input has a batch axis.
-    length_is_assumed: bool = False
+    # The condition under which the length holds, where there is one.
+    length_assumption: str = ""
+    # The code has checked that the argument divides the length.
+    is_checked_even: bool = False
 
     uses: Uses = field(default_factory=Uses)
     reachable: bool = True
@@ -105,8 +103,9 @@ class SplitCall:
     tested: frozenset[Symbol] = frozenset()
     # The parameters of the enclosing function.
     parameters: tuple[str, ...] = ()
-    caller: Caller | None = None
-    # The same call, evaluated again with each caller's arguments.
+    # For a variant: what it takes for granted, in words.
+    premise: str | None = None
+    # The same call with a caller's arguments, or with defaults and other assumed numbers.
     variants: list[SplitCall] = field(default_factory=list)
 
     @property
@@ -115,6 +114,11 @@ class SplitCall:
         if self.function.library != "api":
             return self.missing_from or self.function.library
         return self.array_value.library if isinstance(self.array_value, Array) else None
+
+    @property
+    def proven(self) -> bool:
+        """Whether the evidence for the function is proof, and not a guess."""
+        return self.library_is_clear and (self.is_array or self.has_array_keyword)
 
     @property
     def value(self) -> Value | None:
@@ -192,6 +196,15 @@ class SplitCall:
         return value.origin if value else origins.UNKNOWN
 
     @property
+    def argument_name(self) -> str:
+        """The name that the argument's value was given first, or else the one in the call."""
+        symbol = self.number.symbol if self.number else symbol_of(self.value)
+        first = symbol.name.rpartition(".")[2] if symbol else ""
+        own = self.argument.name if self.argument else ""
+        # A short name, such as `n`, says less than the one that it stands for.
+        return first if first.isidentifier() and "_" not in own and len(own) < len(first) else own
+
+    @property
     def array_origin(self) -> origins.Origin:
         return self.array.value.origin if self.array else origins.UNKNOWN
 
@@ -240,11 +253,8 @@ class SplitCall:
         is_projection = origins.is_projection(self.array_origin)
         if not isinstance(array, Array) or not is_projection or self.rank is not None:
             return self
-        is_open = (self.axis or 0) > 0 and not self.length_is_assumed and len(array.shape.dims) == 1
+        is_open = (self.axis or 0) > 0 and not self.length_assumption and len(array.shape.dims) == 1
         return replace(self, length=array.shape.dims[0]) if is_open else self
-
-    def without_length(self) -> SplitCall:
-        return replace(self, length=None)
 
     def other_text(self, keyword: str) -> str | None:
         other = self.others.get(keyword)

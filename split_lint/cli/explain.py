@@ -73,11 +73,12 @@ def _calls(arguments: argparse.Namespace) -> list[SplitCall]:
     place = _PLACE.fullmatch(arguments.call)
     if place is None:
         document = Document(_USUAL_IMPORTS + arguments.call.strip())
-        return find_calls(document, Settings(), assumed_library=arguments.library or "torch")
+        return find_calls(document, "", Settings(), assumed_library=arguments.library or "torch")
     path = os.path.abspath(place["path"])
     document = decode(path, read_bytes(path))
     calls = find_calls(
         document,
+        "",
         options.configuration_from(arguments).for_file(path),
         assumed_library=arguments.library,
     )
@@ -102,7 +103,7 @@ def _explained(call: SplitCall, length: int | None, paint: Palette) -> list[str]
         length = (
             call.length.value if call.length and call.length.value is not None else _DEFAULT_LENGTH
         )
-    call = replace(call, length=Expr.of(length), length_is_assumed=False)
+    call = replace(call, length=Expr.of(length), length_assumption="")
     amount, outcome = call.concrete_argument, call.outcome
     if call.reading:
         lines.append(printable(f"  {wording.reads_as(call)}"))

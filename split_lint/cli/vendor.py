@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import argparse
 import codecs
+import os
 from importlib import resources
 from pathlib import Path
 
@@ -29,20 +30,21 @@ def run(arguments: argparse.Namespace) -> int:
     target: Path = Path(arguments.file.parent.resolve(), arguments.file.name)
     if target.suffix != ".py" or target.name == "__init__.py":
         raise UsageError(f"{arguments.file} must be a module's path, such as pkg/_splits.py")
-    if target.exists() and not (
-        target.is_file()
-        and target.read_bytes().removeprefix(codecs.BOM_UTF8).startswith(API_MARKER.encode())
-    ):
+    old = target.read_text(encoding="utf-8-sig", errors="replace") if target.is_file() else ""
+    # What the project has put above the mark, such as a licence, stays.
+    notice, mark, _ = old.partition(API_MARKER)
+    is_ours = mark and all(line[:1] in ("", "#") for line in notice.splitlines())
+    if target.exists() and not is_ours:
         raise UsageError(
             f"{arguments.file} exists and was not written by split-lint, so it is left alone"
         )
-    pyproject = _pyproject_for(target)
+    pyproject, extended = _pyproject_for(target)
     module = _module_name(target, pyproject.parent)
-    settings = _with_api_module(pyproject, module)
+    settings = _with_api_module(pyproject, module, extended)
     api = resources.files("split_lint").joinpath("api.py").read_text(encoding="utf-8")
     try:
         target.parent.mkdir(parents=True, exist_ok=True)
-        write_atomically(str(target), (_HEADER + api.partition("\n")[2]).encode())
+        write_atomically(str(target), (notice + _HEADER + api.partition("\n")[2]).encode())
         write_atomically(str(pyproject), settings)
     except OSError as error:
         raise UsageError(f"cannot write {error.filename}: {error.strerror}") from None
@@ -55,14 +57,18 @@ def run(arguments: argparse.Namespace) -> int:
     return 0
 
 
-def _pyproject_for(target: Path) -> Path:
-    """The one whose settings apply to the file; else the nearest; else a new one here."""
+def _pyproject_for(target: Path) -> tuple[Path, Path | None]:
+    """The one to name the API in, and the outer one whose settings that must then extend."""
     found = [path for folder in target.parents if (path := folder / "pyproject.toml").is_file()]
-    configured = (path for path in found if "split-lint" in read_toml(str(path)).get("tool", {}))
-    pyproject = next(configured, found[0] if found else Path.cwd().resolve() / "pyproject.toml")
+    tables = {path: read_toml(str(path)) for path in found}
+    configured = next((p for p in found if "split-lint" in tables[p].get("tool", {})), None)
+    # Each package of a monorepo is installed alone, and needs a copy of its own.
+    is_package = found and {"build-system", "project"} & tables[found[0]].keys()
+    nearest = found[0] if found else Path.cwd().resolve() / "pyproject.toml"
+    pyproject = nearest if is_package else configured or nearest
     if not target.is_relative_to(pyproject.parent):
         raise UsageError(f"{target} is outside this project")
-    return pyproject
+    return pyproject, None if configured == pyproject else configured
 
 
 def _module_name(target: Path, root: Path) -> str:
@@ -81,12 +87,15 @@ def _module_name(target: Path, root: Path) -> str:
     return module
 
 
-def _with_api_module(pyproject: Path, module: str) -> bytes:
+def _with_api_module(pyproject: Path, module: str, extended: Path | None) -> bytes:
     old = pyproject.read_bytes() if pyproject.exists() else b""
     try:
         document = tomlkit.parse(old.decode("utf-8-sig"))
         tools = document.setdefault("tool", tomlkit.table(is_super_table=True))
-        tools.setdefault("split-lint", {})["api-module"] = module
+        table = tools.setdefault("split-lint", {})
+        if extended:
+            table["extend"] = Path(os.path.relpath(extended, pyproject.parent)).as_posix()
+        table["api-module"] = module
     except (TOMLKitError, ValueError, TypeError, AttributeError) as error:
         raise UsageError(f"cannot edit {pyproject}: {error}") from None
     text = tomlkit.dumps(document)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import operator
 import os
 import re
 from collections import Counter, defaultdict
@@ -24,14 +25,29 @@ def _key(code: str, identity: str) -> tuple[str, str]:
 
 def new_indexes(findings: Sequence[Finding], known: Known | None) -> list[int]:
     """The positions of the findings that are not known."""
-    left, indexes = Counter(known), []
-    for index, finding in enumerate(findings):
-        key = _key(finding.code, finding.identity) if left else ("", "")
-        if left[key] > 0:
-            left[key] -= 1
-        else:
-            indexes.append(index)
-    return indexes
+    return _match(findings, known)[0]
+
+
+def _match(findings: Sequence[Finding], known: Known | None) -> tuple[list[int], Known]:
+    """The positions of the new findings, and the entries that no finding has used."""
+    left, indexes = Counter(known), list(range(len(findings)))
+    keys = [_key(finding.code, finding.identity) for finding in findings] if left else []
+    codes = sorted({code for code, _ in left})
+    # Exact matches first. Then an entry covers a milder finding on its call, as a later release
+    # may give.
+    for covers in (operator.eq, _is_graver) if left else ():
+        unmatched = []
+        for index in indexes:
+            code, text = keys[index]
+            entry = next(((c, text) for c in codes if left[c, text] and covers(c, code)), None)
+            left.subtract([entry] if entry else [])
+            unmatched += [] if entry else [index]
+        indexes = unmatched
+    return indexes, +left
+
+
+def _is_graver(old: str, new: str) -> bool:
+    return old[3] in "12" and old[3] < new[3]
 
 
 def read(path: str) -> dict[str, Known]:

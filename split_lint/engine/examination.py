@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import ast
-import os
 import re
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -18,7 +17,6 @@ from split_lint.fixers.imports import Imports
 from split_lint.settings import Settings
 from split_lint.source.document import Document
 from split_lint.source.lexing import STRING_OR_COMMENT
-from split_lint.source.project import project_of
 
 _MOST_EXCERPT_LINES = 8
 _WIDEST_EXCERPT = 2000
@@ -50,7 +48,7 @@ def examine(
     tree: ast.Module | None = None,
 ) -> Examination:
     """Raises `FileError` where the document cannot be analysed."""
-    calls = find_calls(document, settings, pruning=pruning, tree=tree)
+    calls = find_calls(document, path, settings, pruning=pruning, tree=tree)
     verdicts = [(call, *verdict) for call in calls if (verdict := judge(call))]
     codes = {rule.code for _, rule, _ in verdicts}
     reported = {code for code in codes if settings.reports(code, path)}
@@ -103,8 +101,7 @@ def _end_of(document: Document, code: str, after: int) -> int:
 def imports_of(
     document: Document, path: str, settings: Settings, calls: Sequence[SplitCall]
 ) -> Imports:
-    project = project_of(os.path.dirname(path), settings.root)
-    return Imports(document, project, calls[0].start if calls else 0)
+    return Imports(document, path, settings, calls[0].start if calls else 0)
 
 
 def one_line(text: str) -> str:

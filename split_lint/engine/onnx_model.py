@@ -17,7 +17,7 @@ try:
     import onnx
     from google.protobuf.message import DecodeError
 
-    from split_lint.analysis.onnx.graphs import Site, find_sites
+    from split_lint.analysis.onnx.graphs import Site, find_sites, graphs_in
 except ImportError:
     raise UnreadableFile(
         "Checking an ONNX model needs the `onnx` extra: install split-lint with `[onnx]`, or run "
@@ -54,8 +54,9 @@ class Model:
             sites = [site for finding, site in new if finding.fix and (finding.fix.safe or unsafe)]
             if not sites:
                 return changes
+            names = self._names()
             for site in sites:
-                self._make_explicit(site)
+                self._make_explicit(site, names)
             changes += len(sites)
 
     def _diagnoses(self) -> list[tuple[Finding, Site]]:
@@ -66,8 +67,8 @@ class Model:
                 continue
             rule, problem = verdict
             sizes = _explicit_sizes(site.call)
-            is_legal = site.call.pieces is not None
-            fix = Fix(f"Give the `split` input {sizes}", is_legal, ()) if sizes else None
+            is_safe = site.call.pieces is not None and not site.call.length_assumption
+            fix = Fix(f"Give the `split` input {sizes}", is_safe, ()) if sizes else None
             message, where = f"{site.call.text}: {problem.message}", Location(1, 1)
             found.append(
                 (
@@ -77,18 +78,27 @@ class Model:
             )
         return found
 
-    def _make_explicit(self, site: Site) -> None:
+    def _names(self) -> set[str]:
+        names: set[str] = set()
+        for owner in (self._model.graph, *self._model.functions):
+            for graph in graphs_in(owner):
+                names.update(name for node in graph.node for name in (*node.input, *node.output))
+                named = (*graph.input, *graph.value_info, *getattr(graph, "initializer", ()))
+                names.update(getattr(item, "name", item) for item in named)
+        return names
+
+    def _make_explicit(self, site: Site, taken: set[str]) -> None:
         call, owner, node = site
         sizes = _explicit_sizes(call)
         assert sizes is not None
-        everything = self._model.SerializeToString()
         names = (f"{node.output[0]}_split{n or ''}" for n in count())
-        name = next(name for name in names if name.encode() not in everything)
+        taken.add(name := next(name for name in names if name not in taken))
         tensor = onnx.helper.make_tensor(name, onnx.TensorProto.INT64, [sizes.count], sizes.sizes)
         node.attribute.remove(next(a for a in node.attribute if a.name == "num_outputs"))
         del node.input[1:]
         node.input.append(name)
-        if isinstance(owner, onnx.GraphProto):
+        # Before IR version 4, an initializer had to be an input too.
+        if isinstance(owner, onnx.GraphProto) and self._model.ir_version >= 4:
             owner.initializer.append(tensor)
         else:
             owner.node.insert(0, onnx.helper.make_node("Constant", [], [name], value=tensor))

@@ -3,15 +3,20 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import cache
 
 from split_lint.analysis.call import SplitCall
 from split_lint.rules import all_rules
 from split_lint.rules.base import Problem, Rule
-from split_lint.semantics.catalog import LIBRARY_TITLES
+from split_lint.semantics.catalog import LIBRARY_TITLES, failing_versions
 from split_lint.semantics.errors import is_caught
+from split_lint.semantics.partition import Pieces, Refusal
 
 _LIKELY_FAILURE = "SPL220"
+_IN_SOME_VERSIONS = "SPL221"
+# What these rules object to is the function that is called, which a rewrite replaces.
+_CURED_BY_THE_API = ("SPL101", "SPL102", "SPL217", "SPL219")
 Verdict = tuple[Rule, Problem]
 
 
@@ -19,28 +24,29 @@ def judge(call: SplitCall) -> Verdict | None:
     error = next(_objections(call, "SPL1"), None)
     if error and _is_expected(call, error[1]):
         return None
-    if error and not (assumption := _assumption(call, error[0])):
-        return error
     if error:
-        return all_rules()[_LIKELY_FAILURE], _prefixed(error[1], assumption)
+        return _with_cure(call, *_as_certain_as_it_is(call, *error))
     for variant in (call, *call.variants):
         if bug := _likely_bug(variant):
-            return bug
+            return _with_cure(call, *bug)
     return None if call.is_explicit else next(_objections(call, "SPL3"), None)
 
 
+def _as_certain_as_it_is(call: SplitCall, rule: Rule, problem: Problem) -> Verdict:
+    """The one place that lets an SPL1 stand: any assumption makes it a warning."""
+    if versions := _versions(call, rule):
+        problem = _prefixed(problem, f"this {versions}")
+    if assumption := _assumption(call, rule):
+        return all_rules()[_LIKELY_FAILURE], _prefixed(problem, assumption)
+    return all_rules()[_IN_SOME_VERSIONS] if versions else rule, problem
+
+
 def _likely_bug(call: SplitCall) -> Verdict | None:
-    error = next(_objections(call, "SPL1"), None) if call.caller else None
+    error = next(_objections(call, "SPL1"), None) if call.premise else None
     objections = [(all_rules()[_LIKELY_FAILURE], error[1])] if error else _objections(call, "SPL2")
     for rule, problem in objections:
         if not _is_expected(call, problem):
-            if call.caller is None:
-                return rule, problem
-            text, row, cell = call.caller
-            where = f"line {row}" if cell is None else f"cell {cell}, line {row}"
-            return rule, _prefixed(
-                problem, f"with the arguments of `{text or '...'}(...)` on {where}"
-            )
+            return rule, _prefixed(problem, call.premise) if call.premise else problem
     return None
 
 
@@ -62,12 +68,41 @@ def _is_expected(call: SplitCall, problem: Problem) -> bool:
     return is_caught(call.handlers, call.library or "", problem.failure)
 
 
+def _versions(call: SplitCall, rule: Rule) -> str | None:
+    if rule.code not in ("SPL101", "SPL105"):
+        return None
+    return failing_versions(call.function, call.missing_from or call.argument_type or call.kind)
+
+
 def _assumption(call: SplitCall, rule: Rule) -> str:
     if not call.proven:
         return f"if the array is {LIBRARY_TITLES[call.library or 'api']}'s"
-    if call.length_is_assumed and rule.find(call.without_length()) is None:
-        return "if the convolution's input has a batch axis"
+    if call.length_assumption and rule.find(replace(call, length=None)) is None:
+        return call.length_assumption
+    if rule.find(replace(call, uses=call.uses.certain)) is None:
+        return "if the branch that takes the pieces runs"
     return ""
+
+
+def _with_cure(call: SplitCall, rule: Rule, problem: Problem) -> Verdict:
+    """Drop a fix after which the call would still be at fault, in this run or another."""
+    intent = problem.intent
+    if intent is None or intent.amount or intent.swaps_array_and_axis:
+        return rule, problem
+    kind = "list" if intent.reading.takes_list else "int"
+    for variant in (call, *call.variants):
+        fixed = replace(variant, reading=intent.reading, kind=kind, missing_from=None)
+        fixed.array_type = None
+        outcome = fixed.outcome
+        loses_items = isinstance(outcome, Pieces) and not outcome.is_orderly
+        others = (*_objections(fixed, "SPL1"), *_objections(fixed, "SPL2"))
+        if (
+            isinstance(outcome, Refusal)
+            or loses_items
+            or any(other is not rule and other.code not in _CURED_BY_THE_API for other, _ in others)
+        ):
+            return rule, problem._replace(intent=None)
+    return rule, problem
 
 
 def _prefixed(problem: Problem, condition: str) -> Problem:

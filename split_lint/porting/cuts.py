@@ -59,7 +59,7 @@ def cuts_in(task: Task, data: bytes) -> Report:
     if is_model(task.path):
         return Report([])
     document = decode(task.path, data)
-    calls = find_calls(document, task.settings)
+    calls = find_calls(document, task.path, task.settings)
     return Report([], items=tuple(_cut(call, document.locate(call.start)) for call in calls))
 
 

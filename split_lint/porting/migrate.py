@@ -35,7 +35,7 @@ def migrate(task: Task, data: bytes, *, target: str, source: str | None) -> Repo
     if is_model(task.path):
         return Report([])
     document = decode(task.path, data)
-    calls = find_calls(document, task.settings, assumed_library=source)
+    calls = find_calls(document, task.path, task.settings, assumed_library=source)
     imports = imports_of(document, task.path, task.settings, calls)
     results: list[Result] = []
     rewrites: list[Rewrite] = []
@@ -54,8 +54,9 @@ def migrate(task: Task, data: bytes, *, target: str, source: str | None) -> Repo
             call.text, [Edit(a - call.start, b - call.start, new) for a, b, new in inner]
         )
         rewrite, outcome, note = _translate(
-            replace(call, text=text), target, imports, task.settings.api
+            replace(call, text=text, uses=call.uses.certain), target, imports, task.settings.api
         )
+        rewrite = rewrite and _in_its_container(call, rewrite, target)
         results.append(Result(document.locate(call.start), outcome, note))
         rewrites += [rewrite] if rewrite else []
         edits += [rewrite.edit] if rewrite else reversed(inner)
@@ -72,10 +73,20 @@ def migrate(task: Task, data: bytes, *, target: str, source: str | None) -> Repo
     return Report([], data, edited.encode(), len(rewrites), uses_api, items=tuple(results))
 
 
+def _in_its_container(call: SplitCall, rewrite: Rewrite, target: str) -> Rewrite:
+    """PyTorch gives a tuple, and the others a list."""
+    old, new = ("tuple" if library == "torch" else "list" for library in (call.library, target))
+    if old == new or call.library is None or not call.uses.needs_container:
+        return rewrite
+    text = rewrite.edit.text
+    space = text[: len(text) - len(text.lstrip())]
+    return rewrite._replace(edit=rewrite.edit._replace(text=f"{space}{old}({text.lstrip()})"))
+
+
 def _obstacle(call: SplitCall) -> str | None:
     if not can_rewrite(call) or call.array is None or call.argument is None:
         return "its arguments cannot be rewritten one by one"
-    if not call.proven:
+    if not call.library_is_clear:
         return "the receiver's library is a guess"
     if call.function.fixed_axis is not None and call.axis is None:
         return "`hsplit` cuts axis 0 or 1, and the rank is unknown"
@@ -108,6 +119,8 @@ def _translate(
         )
     if call.function.library == "api" and "xp" not in call.others and target != "keras":
         return None, "explicit", ""
+    if imports.surroundings.is_compiled(call):
+        return None, "left", "it needs the explicit API, which compiled code cannot call"
     xp = imports.module("keras.ops") if target == "keras" else ("", None)
     rewrite = rewrite_to_api(
         call, Intent(call.reading.plain), imports, api_module, safe=True, xp=xp

@@ -148,7 +148,7 @@ class Speller:
 
     @property
     def _trusts_length(self) -> bool:
-        return not self._call.length_is_assumed
+        return not self._call.length_assumption
 
     def _size(self) -> Spelling | None:
         call, size = self._call, self._amount

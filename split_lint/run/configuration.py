@@ -9,7 +9,6 @@ from typing import Any
 
 from split_lint.finding import UsageError
 from split_lint.rules import rule_modules
-from split_lint.semantics.names import EVIDENT_IMPORTS, UNCOVERED_LIBRARIES
 from split_lint.settings import DEFAULT_EXCLUDE, Glob, Settings
 
 Table = dict[str, Any]
@@ -63,9 +62,9 @@ class Configuration:
         _validate(self._flags)
         self._by_folder: dict[str, Settings] = {}
         self._cwd = os.getcwd()
-        self._fixed = self._build({}, self._cwd) if isolated else None
+        self._fixed = self._build([], self._cwd) if isolated else None
         if path is not None:
-            self._fixed = self._load(os.path.abspath(path)) or self._build({}, self._cwd)
+            self._fixed = self._load(os.path.abspath(path)) or self._build([], self._cwd)
 
     def for_file(self, path: str) -> Settings:
         return self.for_folder(os.path.dirname(os.path.abspath(path)))
@@ -83,33 +82,24 @@ class Configuration:
         if is_project and (settings := self._load(path)):
             return settings
         if parent == folder:
-            return self._build({}, self._cwd)
+            return self._build([], self._cwd)
         outer = self.for_folder(parent)
         # A project without settings of its own is still where its imports start.
         return outer._replace(root=folder) if is_project else outer
 
     def _load(self, path: str) -> Settings | None:
-        tools = read_toml(path).get("tool")
-        tools = tools if isinstance(tools, dict) else {}
-        try:
-            if "split_lint" in tools:
-                raise UsageError(
-                    "unknown table `[tool.split_lint]`; did you mean `[tool.split-lint]`?"
-                )
-            if "split-lint" not in tools:
-                return None
-            _validate(tools["split-lint"])
-        except UsageError as error:
-            raise UsageError(f"{path}: {error}") from None
-        return self._build(tools["split-lint"], os.path.dirname(path))
+        layers = _layers(path)
+        return self._build(layers, os.path.dirname(path)) if layers else None
 
-    def _build(self, table: Table, root: str) -> Settings:
+    def _build(self, layers: list[tuple[Table, str]], root: str) -> Settings:
+        """Each layer is a table with the folder that its globs start from. Later ones win."""
+        layers = [*layers, (self._flags, self._cwd)]
         enabled = set(rule_modules())
         exclude = [Glob(pattern, root) for pattern in DEFAULT_EXCLUDE]
         ignores: list[tuple[Glob, tuple[str, ...]]] = []
         also_excluded: list[Glob] = []
         also_ignored: list[tuple[Glob, tuple[str, ...]]] = []
-        for layer, base in ((table, root), (self._flags, self._cwd)):
+        for layer, base in layers:
             enabled = _select(layer, set() if "select" in layer else enabled)
             if "exclude" in layer:
                 exclude = [Glob(pattern, base) for pattern in layer["exclude"]]
@@ -117,7 +107,7 @@ class Configuration:
             if "per-file-ignores" in layer:
                 ignores = _ignores(layer["per-file-ignores"], base)
             also_ignored += _ignores(layer.get("extend-per-file-ignores", {}), base)
-        merged = table | self._flags
+        merged = {key: value for layer, _ in layers for key, value in layer.items()}
         return Settings(
             root,
             tuple(sorted(enabled)),
@@ -127,6 +117,25 @@ class Configuration:
             merged.get("api-module"),
             tuple(sorted(_flat(merged.get("aliases", {})).items(), reverse=True)),
         )
+
+
+def _layers(path: str, extended_by: tuple[str, ...] = ()) -> list[tuple[Table, str]]:
+    """A file's table, after those of the files that it extends."""
+    tools = read_toml(path).get("tool")
+    tools = tools if isinstance(tools, dict) else {}
+    try:
+        if "split_lint" in tools:
+            raise UsageError("unknown table `[tool.split_lint]`; did you mean `[tool.split-lint]`?")
+        if "split-lint" not in tools:
+            return []
+        _validate(table := tools["split-lint"])
+        if os.path.realpath(path) in extended_by:
+            raise UsageError("`extend` leads back to this file")
+    except UsageError as error:
+        raise UsageError(f"{path}: {error}") from None
+    folder, chain = os.path.dirname(path), (*extended_by, os.path.realpath(path))
+    parent = table.get("extend") and os.path.normpath(os.path.join(folder, table["extend"]))
+    return [*(_layers(parent, chain) if parent else ()), (table, folder)]
 
 
 def _select(layer: Table, enabled: set[str]) -> set[str]:
@@ -163,7 +172,9 @@ def _validate(table: object) -> None:
     if not isinstance(table, dict):
         raise UsageError("`tool.split-lint` must be a table")
     for key, value in table.items():
-        if key not in KEYS:
+        if key == "extend" and not isinstance(value, str):
+            raise UsageError("`extend` must be the path of a pyproject.toml")
+        if key not in (*KEYS, "extend"):
             raise UsageError(f"unknown setting `{key}`{suggestion(key, KEYS)}")
         if key in _LISTS:
             _validate_list(key, value, holds_codes="exclude" not in key)
@@ -191,9 +202,9 @@ def _validate_list(key: str, value: object, holds_codes: bool) -> None:
 
 
 def _validate_aliases(aliases: Table) -> None:
-    libraries = sorted(
-        EVIDENT_IMPORTS - UNCOVERED_LIBRARIES - {"equinox", "flax", "haiku", "tf_keras"}
-    )
+    from split_lint.semantics.function import ARRAY_CLASSES
+
+    libraries = sorted(ARRAY_CLASSES)
     for wrapper, library in aliases.items():
         if not is_module_name(wrapper):
             raise UsageError(f"`aliases` needs a module's dotted name, not `{wrapper}`")

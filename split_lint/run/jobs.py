@@ -78,7 +78,7 @@ def list_calls(task: Task, data: bytes) -> Report:
         calls = onnx_model.Model(data, task.path, task.settings).calls()
         return Report([], items=tuple(_row(call, Location(1, 1), Location(1, 1)) for call in calls))
     document = decode(task.path, data)
-    calls = find_calls(document, task.settings)
+    calls = find_calls(document, task.path, task.settings)
     return Report(
         [], items=tuple(_row(c, document.locate(c.start), document.locate(c.end)) for c in calls)
     )

@@ -400,8 +400,30 @@ _SAME_MODULE = {
     "tensorflow.compat.v2": "tensorflow",
     "tensorflow.keras": "keras",
     "tf_keras": "keras",
+    "autograd.numpy": "numpy",
+    **{f"array_api_compat.{name}": name for name in ("cupy", "numpy", "torch")},
     # Keras imports its backends lazily.
     **{f"keras.src.utils.module_utils.{name}": name for name in ("jax", "tensorflow", "torch")},
+}
+
+
+def failing_versions(function: Function, fault: str | ValueType | None) -> str | None:
+    """The versions, where a fault that fails today is none in an older supported one."""
+    name = "method" if function.is_method else "function"
+    return _CHANGED.get((function.library, name, function.name, fault))
+
+
+# Measured by `tests/oldest`. A fault is a rejected type, "list", or a library that lacks the name.
+_CHANGED: dict[tuple[str, str, str, str | ValueType | None], str] = {
+    ("torch", "method", "split", "jax"): "works in JAX 0.4.13 and fails in 0.10",
+    ("jax", "function", "split", ValueType.FLOAT_ITEMS): "works in JAX 0.4.13 and fails in 0.10",
+    ("jax", "function", "array_split", ValueType.FLOAT_ITEMS): (
+        "works in JAX 0.4.13 and fails in 0.10"
+    ),
+    ("keras", "function", "split", ValueType.GENERATOR): "works in Keras 3.0 and fails in 3.16",
+    ("mlx", "function", "split", ValueType.STR): "works in MLX 0.26 and fails in 0.32",
+    ("paddle", "function", "chunk", "list"): "works in Paddle 2.6 and fails in 3.3",
+    ("paddle", "method", "chunk", "list"): "works in Paddle 2.6 and fails in 3.3",
 }
 
 

@@ -28,8 +28,14 @@ CALL_NAMES = (
 UNCOVERED_LIBRARIES = frozenset(
     {"ivy", "jittor", "megengine", "mindspore", "mxnet", "oneflow", "tinygrad", "xarray"}
 )
+# Libraries whose containers have a tensor's methods, `split` and `chunk` among them.
+LOOK_ALIKE_LIBRARIES = frozenset({"pyarrow", "tensordict", "torchrec", "torchrl", "verl"})
 # Importing one of these, anywhere in a file, is evidence about the file's arrays.
-EVIDENT_IMPORTS = UNCOVERED_LIBRARIES | {
+EVIDENT_IMPORTS = {
+    *UNCOVERED_LIBRARIES,
+    *LOOK_ALIKE_LIBRARIES,
+    "array_api_compat",
+    "autograd",
     "cupy",
     "equinox",
     "flax",
@@ -50,7 +56,10 @@ PURE_CALLS = CALL_NAMES | {
     *("empty", "enumerate", "expand", "full", "isinstance", "len", "list", "make_graph", "max"),
     *("make_model", "make_node", "make_tensor", "make_tensor_value_info", "min", "ones", "print"),
     *("prod", "rand", "randn", "range", "reshape", "reversed", "sorted", "stack", "str", "sum"),
-    *("tensor", "tuple", "view", "zeros", "zip"),
+    *("tensor", "tuple", "view", "zeros", "zip", "as_tensor", "asarray", "bool", "copy"),
+    *("deepcopy", "diff", "dumps", "format", "id", "join", "map", "repr", "set", "type"),
+    *("critical", "debug", "error", "exception", "info", "log", "pformat", "pprint", "warn"),
+    *("warning", "warning_once"),
 }
 # Methods that change a list or dict, and methods that change an array's shape, in place.
 MUTATORS = frozenset(
@@ -83,5 +92,8 @@ HARMLESS_DECORATORS = {
 # Methods that run when an object is called.
 CALL_METHODS = ("__call__", "forward", "call")
 
-# The first line of the API's file. It holds native calls that must never be rewritten.
+# The most statements in a function whose result is followed.
+MOST_FOLLOWED_STATEMENTS = 12
+
+# A line of the API's file, which holds native calls that must never be rewritten.
 API_MARKER = "# The split-lint explicit API."

@@ -95,6 +95,11 @@ class Pieces:
         return sum(repeats for _, repeats in self.runs)
 
     @property
+    def is_orderly(self) -> bool:
+        """No piece is empty, and no item is lost or repeated."""
+        return self.starts is None and all(size for size, _ in self.runs)
+
+    @property
     def sizes(self) -> list[int]:
         return [size for size, repeats in self.runs for _ in range(repeats)]
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
+from typing import NamedTuple
 
 # Past these bounds an expression becomes unknown, so that no source can exhaust memory.
 LARGEST_INT = 2**256
@@ -11,12 +12,29 @@ _MOST_FACTORS = 12
 _DEEPEST_QUOTIENT = 6
 
 
+class Assumption(NamedTuple):
+    """What a symbol is unless something out of sight changes it. It never proves anything."""
+
+    # None for a default that is no number.
+    value: Expr | None
+    reason: str
+    # Callers are expected to replace a default, and not a constant.
+    is_default: bool = False
+
+
 class Symbol:
     """A number or object that is unknown, but the same wherever the symbol appears."""
 
-    __slots__ = ("key", "name", "varies_with")
+    __slots__ = ("assumed", "key", "name", "varies_with")
 
-    def __init__(self, name: str = "", key: object = None, varies_with: str = "") -> None:
+    def __init__(
+        self,
+        name: str = "",
+        key: object = None,
+        varies_with: str = "",
+        assumed: Assumption | None = None,
+    ) -> None:
+        self.assumed = assumed
         self.name = name
         self.key = object() if key is None else key
         # The operation, such as `unique`, that makes this length depend on the data.
@@ -32,7 +50,10 @@ class Symbol:
         return isinstance(self.key, tuple) and str(self.key[1]).startswith((".shape[", ".__len__"))
 
     def named(self, name: str) -> Symbol:
-        return self if self.name else Symbol(name, self.key, self.varies_with)
+        return self if self.name else Symbol(name, self.key, self.varies_with, self.assumed)
+
+    def assuming(self, assumption: Assumption | None) -> Symbol:
+        return Symbol(self.name, self.key, self.varies_with, assumption)
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Symbol) and self.key == other.key

@@ -30,6 +30,10 @@ class Document:
         self.code = code
         self._encoding = encoding
         self._original = original
+        # The text that `code` leaves out because it is not Python, though it may use names.
+        self.magics = ""
+        # Names whose assignments in `code` may not take effect.
+        self.unsure_names: frozenset[str] = frozenset()
 
     @staticmethod
     def decode(data: bytes) -> Document:

@@ -23,6 +23,14 @@ _MAGIC = re.compile(
       (?:\\\r?\n|[^\r\n])* )""",
     re.VERBOSE,
 )
+# Magics that bind no name. The others are masked as `...`, after which nothing is known.
+_INERT_MAGIC = re.compile(
+    r"[!?]|[\w.*]+\?|%%(?:html|javascript|latex|markdown|writefile)\b|%%\w+\s*$|%{0,1}"
+    r"(?:autoreload|cat|cd|conda|config|env|load_ext|ls|matplotlib|mkdir|pip|pwd|reload_ext)\b",
+    re.MULTILINE,
+)
+# These run their body in a scope or process of its own.
+_PRIVATE_CELL = re.compile(r"\s*%%(?:pypy|python|python3|timeit)\b")
 _PUNCTUATION = re.compile(r"[\s,:]*")
 _DECODER = json.JSONDecoder()
 
@@ -42,6 +50,14 @@ class Notebook(Document):
             _mask(cell.source) + (" \n" if cell.source[-1:] == "\r" else "\n") for cell in cells
         ]
         super().__init__("".join(masked))
+        self.magics = "\n".join(
+            old
+            for cell, code in zip(cells, masked, strict=True)
+            for old, new in zip(cell.source.splitlines(), code.splitlines(), strict=False)
+            if old != new
+        )
+        private = "\n".join(cell.source for cell in cells if _PRIVATE_CELL.match(cell.source))
+        self.unsure_names = frozenset(re.findall(r"(\w+)(?=[\w\s,]*?[-+*/]?=(?!=))", private))
         self._text, self._cells, self._bom = text, cells, bom
         self._offsets = [0, *accumulate(map(len, masked))][: len(cells)]
 
@@ -161,7 +177,11 @@ def _mask(source: str) -> str:
     """Blank out whatever is not Python, keeping every offset."""
     cell_magic = _CELL_MAGIC.match(source)
     if cell_magic and cell_magic[1] not in _PYTHON_CELL_MAGICS:
-        return re.sub(r"[^\r\n]", "#", source)
+        start = source.index("%")
+        body = re.sub(r"[^\r\n]", "#", source[start:])
+        if _INERT_MAGIC.match(source, start) or source[start - 1 : start] in (" ", "\t"):
+            return source[:start] + body
+        return f"{source[:start]}...{body[3:]}"
     position = 0
     while True:
         starts = open_line_starts(source, position)
@@ -170,6 +190,8 @@ def _mask(source: str) -> str:
             return source
         start, position = magic.span(1)
         first, *rest = re.split(f"({NEWLINE.pattern})", magic[1])
-        # `0` stands as a statement or a value, and `#` blanks the rest of the line.
-        blank = ["0".ljust(len(first), "#"), *(re.sub(r"[^\r\n]", "#", part) for part in rest)]
+        is_inert = _INERT_MAGIC.match(first) and "=" not in source[magic.start() : start]
+        # Either stands as a statement or a value, and `#` blanks the rest of the line.
+        stand_in = "0" if is_inert or len(first) < 3 else "..."
+        blank = [stand_in.ljust(len(first), "#"), *(re.sub(r"[^\r\n]", "#", part) for part in rest)]
         source = source[:start] + "".join(blank) + source[position:]

@@ -1,23 +1,29 @@
 """The byte filter: most files hold no split call, and are never decoded or parsed."""
 
+import os
 import re
 
-from split_lint.semantics.names import API_MARKER, CALL_NAMES
+from split_lint.semantics.names import API_MARKER, API_NAMES, CALL_NAMES
 
 _NAMES = frozenset(name.encode() for name in CALL_NAMES)
 # Each pattern starts with a literal, which lets `re` skip through a file at memchr speed.
+_OVERLOAD = rb"(?:\.(?:Tensor|default|indices|sections|sizes))?"
 _STEMS = tuple(
-    re.compile(stem + rb"""\w*+(?=(?:[\s\\)]|\#[^\r\n]*+)*+\(|[\s\\]+as\b|(['"]))""")
+    re.compile(stem + rb"""\w*+(?=%b(?:[\s\\)]|\#[^\r\n]*+)*+\(|[\s\\]+as\b|(['"]))""" % _OVERLOAD)
     for stem in (rb"plit", rb"chunk")
 )
 _WORD_END = re.compile(rb"\w*\Z")
 _TEXT_ARGUMENT = re.compile(rb"""\(\s*(?:\)|[rRbBfFuU]{0,2}['"]|None\b)""")
 
 
+def is_api_file(path: str, code: str, api_module: str) -> bool:
+    """The API is known by its path. A copy that no setting names must still hold its mark."""
+    is_named = path.replace(os.sep, "/").endswith(f"/{api_module.replace('.', '/')}.py")
+    return (is_named or API_MARKER in code) and all(f"def {name}(" in code for name in API_NAMES)
+
+
 def may_split(data: bytes) -> bool:
     """False only where the text cannot hold a split call on an array."""
-    if data.startswith(API_MARKER.encode()):
-        return False
     for stem in _STEMS:
         for match in stem.finditer(data):
             start, end = match.span()

@@ -172,7 +172,7 @@ IMPORT_CASES = {
     ),
     "all_four": (
         "import torch\n\n\ndef f(x):\n"
-        "    return x.split(2), x.chunk(2), x.split([1]), torch.tensor_split(x, [1]), torch\n"
+        "    return x * x, x.split(2), x.chunk(2), x.split([1]), torch.tensor_split(x, [1])\n"
     ),
 }
 
@@ -203,6 +203,7 @@ def test_files_that_passed_ruff_still_do(settings, tmp_path):
             assert done.returncode == 0, f"{step}: {done.stdout}"
         done = cli("check", "--fix", cwd=tmp_path, with_ruff=True)
         assert done.returncode == 0 or "native" in settings, done.stdout
+        assert ("Fixed" in done.stdout) == (step == "before")
 
 
 def test_without_ruff_nothing_is_wrapped():
@@ -215,7 +216,8 @@ def test_without_ruff_nothing_is_wrapped():
 def test_an_unformatted_file_is_not_reformatted(tmp_path):
     write(tmp_path, {"a.py": IMPORT_CASES["long"] + "y   =   1\n"})
     cli("check", "--fix", cwd=tmp_path, with_ruff=True)
-    assert (tmp_path / "a.py").read_text() == fixed(IMPORT_CASES["long"]) + "y   =   1\n"
+    text = (tmp_path / "a.py").read_text()
+    assert "split_by_count(" in text and text == fixed(IMPORT_CASES["long"]) + "y   =   1\n"
 
 
 def test_a_taken_name_gets_an_alias():

@@ -123,3 +123,32 @@ def test_a_corrupt_model_is_an_error(data, tmp_path):
     (finding,) = check_json("model.onnx", cwd=tmp_path)
     assert finding["code"] == "SPL001"
     assert "not a valid ONNX model" in finding["message"]
+
+
+HEAD = '<ir_version: {}, opset_import: ["": 18, "local": 1]>\n'
+LOCAL = '<domain: "local", opset_import: ["": 18, "local": 1]>'
+LAST = f"{LOCAL} Last (x) => (d) {{ a, b, c, d = Split<num_outputs=4>(x) }}"
+OUTER = f"{LOCAL} Outer (x) => (y) {{ twice = Concat<axis=0>(x, x)\n y = local.Last(twice) }}"
+BOTH = "g (float[10] x) => (float[A] y, float[B] z) { y = local.Last(x)\n z = local.Outer(x) }"
+STALE = """g (float[N] x) => (float[M] c) <float[7] same> {
+    same = Identity(x)
+    a, b, c = Split<num_outputs=3>(same)
+}"""
+
+
+@pytest.mark.parametrize(
+    ("version", "text", "is_fixed"),
+    [
+        (9, f"{BOTH} {LAST} {OUTER}", False),
+        (9, f"{BOTH} {OUTER} {LAST}", False),
+        (9, STALE, False),
+        (3, "g (float[10] x) => (float[1] d) { a, b, c, d = Split<num_outputs=4>(x) }", True),
+    ],
+)
+def test_a_fix_leaves_a_model_valid_and_alike(version, text, is_fixed, tmp_path):
+    onnx.save(onnx.parser.parse_model(HEAD.format(version) + text), path := tmp_path / "m.onnx")
+    before = sizes_from(path, 10)
+    cli("check", "--fix", path, cwd=tmp_path)
+    onnx.checker.check_model(path, full_check=True)
+    assert sizes_from(path, 10) == before
+    assert (b"num_outputs" not in path.read_bytes()) == is_fixed

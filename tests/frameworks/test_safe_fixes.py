@@ -30,7 +30,10 @@ def test_fixed_calls_return_the_same(library, data):
         assert type(pieces) is type(case.pieces)
         assert list(map(type, pieces)) == list(map(type, case.pieces))
     if found[0].startswith("SPL3") and "-" not in case.source:
-        assert "split_lint.api" in fixed(case.source)
+        # A bare method on a bare parameter might be any class's.
+        is_function = "x.split" not in case.source and "x.chunk" not in case.source
+        is_function &= "x.tensor_split" not in case.source
+        assert "split_lint.api" in fixed(case.source, unsafe=not is_function)
 
 
 @pytest.mark.parametrize("call", ["np.split(a, 2)", "tf.split(a, 2)", "torch.split(t, (1, 3))"])

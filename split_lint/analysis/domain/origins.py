@@ -81,6 +81,11 @@ def ratio(origin: Origin) -> tuple[Expr, Expr] | None:
     return _operands(origin, "/")
 
 
+def remainder(origin: Origin) -> tuple[Expr, Expr] | None:
+    """The two sides of `a % b`."""
+    return _operands(origin, "%")
+
+
 def floored_quotient(origin: Origin) -> tuple[Expr, Expr] | None:
     """The two sides of `a // b`, `int(a / b)` or `floor(a / b)`."""
     inner = origin.through("int", "floor")

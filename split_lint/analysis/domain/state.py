@@ -4,14 +4,17 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
-from split_lint.analysis.domain.values import Value, join_all
+from split_lint.analysis.domain.values import Layer, Unknown, Value, join_all
 from split_lint.semantics.symbolic import Expr, Symbol
 
 
 class State:
     """A branch holds only what it changed, so that forking and merging cost little."""
 
-    __slots__ = ("bound", "equalities", "exited", "narrowed", "parent", "reachable", "tested")
+    __slots__ = (
+        *("bound", "equalities", "exited", "multiples", "narrowed", "parent", "reachable"),
+        *("sets_up", "tested"),
+    )
 
     def __init__(self, parent: State | None = None) -> None:
         self.parent = parent
@@ -22,6 +25,10 @@ class State:
         self.tested: set[Symbol] = set()
         self.reachable: bool = parent.reachable if parent else True
         self.exited = False
+        # Pairs of a number and one that divides it.
+        self.multiples: frozenset[tuple[Expr, Expr]] = parent.multiples if parent else frozenset()
+        # An initializer runs, and nothing else has set the object's attributes.
+        self.sets_up: bool = parent.sets_up if parent else False
 
     def _chain(self) -> Iterator[State]:
         state: State | None = self
@@ -47,6 +54,10 @@ class State:
     def has_tested(self, symbol: Symbol) -> bool:
         return any(symbol in state.tested for state in self._chain())
 
+    @property
+    def all_tested(self) -> set[Symbol]:
+        return set().union(*(state.tested for state in self._chain()))
+
     def exit(self) -> None:
         self.exited, self.reachable = True, False
 
@@ -59,7 +70,13 @@ class State:
         self.reachable = any(branch.reachable for branch in alive)
         names = dict.fromkeys(name for branch in alive for name in branch.bound)
         for name in names:
-            self.bind(name, join_all(filter(None, (branch.get(name) for branch in alive))))
+            values = [value for branch in alive if (value := branch.get(name))]
+            # An attribute that one branch leaves alone holds what some other code gave it.
+            is_missing = name[0] == "." and len(values) < len(alive)
+            if is_missing and not (self.sets_up and isinstance(values[0], Layer)):
+                values.append(Unknown())
+            self.bind(name, join_all(values))
+        self.multiples = frozenset.intersection(*(branch.multiples for branch in alive))
         if len(alive) < len(branches):
             for branch in branches:
                 self.tested |= branch.tested

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from split_lint.semantics.symbolic import Expr
 
@@ -13,6 +13,8 @@ class Unpacking:
     starred: bool
     # The exceptions that are handled where it happens.
     handlers: tuple[str, ...]
+    # It happens whenever the split does, and not only in some branch.
+    is_certain: bool = True
 
     def fits(self, pieces: int) -> bool:
         return pieces >= self.count if self.starred else pieces == self.count
@@ -25,12 +27,15 @@ class Indexing:
     name: str
     counts_to: Expr | None
     handlers: tuple[str, ...]
+    is_certain: bool = True
 
 
 @dataclass(eq=False)
 class Uses:
     """Filled in as the evaluator follows the result through its function."""
 
+    # Where in the function's flow the split happened.
+    place: object = None
     unpackings: list[Unpacking] = field(default_factory=list)
     indexings: list[Indexing] = field(default_factory=list)
     # The names that the result or its pieces are bound to.
@@ -39,6 +44,10 @@ class Uses:
     zipped_with: list[Expr] = field(default_factory=list)
     iterated: bool = False
     sliced: bool = False
+    # A piece is used as only an array is (True), or as only something else is (False).
+    as_array: bool | None = None
+    # The result is joined, changed, compared or hashed, so a list and a tuple are not alike.
+    needs_container: bool = False
     # The code tests, or loops up to, the number of pieces.
     count_is_tested: bool = False
     # A condition looks at each piece, as code that skips empty ones does.
@@ -53,3 +62,12 @@ class Uses:
     def unpacked(self) -> int | None:
         """The number of names in the first unpacking that has no star."""
         return next((use.count for use in self.unpackings if not use.starred), None)
+
+    @property
+    def certain(self) -> Uses:
+        """The uses that follow whenever the split happens."""
+        return replace(
+            self,
+            unpackings=[use for use in self.unpackings if use.is_certain],
+            indexings=[use for use in self.indexings if use.is_certain],
+        )

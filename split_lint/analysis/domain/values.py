@@ -6,13 +6,13 @@ is described, and never make a fix safe or an error certain.
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING
 
 from split_lint.analysis.domain.origins import UNKNOWN, Origin, agreed, loop_bound
 from split_lint.analysis.domain.shapes import Shape, is_anonymous
-from split_lint.semantics.symbolic import Expr, Symbol
+from split_lint.semantics.symbolic import Assumption, Expr, Symbol
 
 if TYPE_CHECKING:
     from split_lint.analysis.domain.uses import Uses
@@ -20,6 +20,9 @@ if TYPE_CHECKING:
 MOST_ITEMS = 256
 # Values inside a container, at any depth. Without a bound, `a = (a, a)` doubles the work.
 _MOST_NESTED = 1024
+# An unknown value that came in one of these ways is taken to be an array.
+ARRAY_STEPS = ("former array", "input", "layer")
+_WAS_ARRAY = Origin("former array")
 
 
 @dataclass(slots=True, eq=False, kw_only=True)
@@ -29,6 +32,11 @@ class Value:
     # The split whose result (a list), piece (an array) or number of pieces (an int) this is.
     split: Uses | None = None
     origin: Origin = UNKNOWN
+
+    @property
+    def parts(self) -> Iterable[Value]:
+        """The values that it holds."""
+        return ()
 
 
 @dataclass(slots=True, eq=False)
@@ -101,6 +109,10 @@ class Items(Value):
         if self.weight > _MOST_NESTED:
             self.items, self.element, self.weight = None, None, 1
 
+    @property
+    def parts(self) -> Iterable[Value]:
+        return self.items or ()
+
     @staticmethod
     def of(items: Iterable[Value], kind: str = "list") -> Items:
         items = tuple(items)
@@ -135,9 +147,13 @@ class Mapping(Value):
     weight: int = field(init=False)
 
     def __post_init__(self) -> None:
-        self.weight = _weight((self.entries or {}).values())
+        self.weight = _weight(self.parts)
         if self.weight > _MOST_NESTED:
             self.entries, self.weight = None, 1
+
+    @property
+    def parts(self) -> Iterable[Value]:
+        return (self.entries or {}).values()
 
 
 @dataclass(slots=True, eq=False)
@@ -188,8 +204,7 @@ def listed(value: Value) -> Value:
 
 def held_by(value: Value) -> Iterator[Value]:
     """The values inside a container, at any depth."""
-    inner = getattr(value, "items", None) or (getattr(value, "entries", None) or {}).values()
-    for item in inner:
+    for item in value.parts:
         yield item
         yield from held_by(item)
 
@@ -252,6 +267,37 @@ def named(value: Value, name: str) -> Value:
     return value
 
 
+def unpinned(value: Value, symbol: Symbol, reason: str) -> Value:
+    """The value with its numbers only assumed, because code out of sight may replace them."""
+    if isinstance(value, Int) and value.expr.value is not None:
+        return replace(value, expr=Expr.of(symbol.assuming(Assumption(value.expr, reason))))
+    if isinstance(value, Items) and value.items:
+        items = (unpinned(v, symbol.member(f"[{i}]"), reason) for i, v in enumerate(value.items))
+        return replace(value, items=tuple(items))
+    return value
+
+
+def substituted(value: Value, lookup: Callable[[Symbol], Expr | None]) -> Value:
+    """The value with each symbol replaced for which `lookup` has an expression."""
+    if isinstance(value, Int | Unknown):
+        expr = value.expr.substitute(lookup)
+        if isinstance(value, Unknown) and value.hint == "int" and expr.value is not None:
+            return Int(expr, origin=value.origin)
+        return value if expr is value.expr else replace(value, expr=expr)
+    if isinstance(value, Items) and value.items:
+        return replace(value, items=tuple(substituted(item, lookup) for item in value.items))
+    if isinstance(value, Array):
+        dims = tuple(dim.substitute(lookup) for dim in value.shape.dims)
+        return replace(value, shape=replace(value.shape, dims=dims))
+    return value
+
+
+def default_of(value: Value | None, name: str) -> Assumption | None:
+    """What may be assumed of something that has this default."""
+    number = value.expr if isinstance(value, Int) and value.expr.value is not None else None
+    return Assumption(number, f"`{name}` at its default, {number}", True) if value else None
+
+
 def forgotten(value: Value) -> Value:
     """The value once its contents may have been changed in place."""
     if isinstance(value, Items):
@@ -270,7 +316,10 @@ def reshaped(value: Array) -> Array:
 def blurred(value: Value | None) -> Unknown:
     """What is left of a value after a rebinding that was not followed."""
     if isinstance(value, Unknown):
-        return Unknown(hint=value.hint, foreign=value.foreign, ids=value.ids)
+        origin = _WAS_ARRAY if value.origin.step in ARRAY_STEPS else UNKNOWN
+        return Unknown(hint=value.hint, foreign=value.foreign, ids=value.ids, origin=origin)
+    if isinstance(value, Array) and "guess" not in value.origin.sources:
+        return Unknown(ids=value.ids, origin=_WAS_ARRAY)
     hint = "int" if isinstance(value, Int) else "list" if isinstance(value, Items) else None
     foreign = isinstance(value, Text | Mapping | Pandas)
     return Unknown(hint=hint, foreign=foreign, ids=value.ids if value else frozenset())
@@ -308,6 +357,11 @@ def join(first: Value, second: Value) -> Value:
         return joined
     split = first.split if first.split is second.split else None
     origin = agreed(first.origin, second.origin)
+    if (
+        isinstance(joined, Unknown)
+        and blurred(first).origin is blurred(second).origin is _WAS_ARRAY
+    ):
+        origin = origin._replace(step=_WAS_ARRAY.step)
     return replace(joined, ids=first.ids | second.ids, split=split, origin=origin)
 
 
@@ -375,6 +429,7 @@ def _join_items(first: Items, second: Items) -> Items:
 
 def _join_arrays(first: Array, second: Array) -> Array:
     a, b = first.shape, second.shape
+    contents = first.contents and second.contents and join(first.contents, second.contents)
     pairs = list(zip(a.dims[::-1], b.dims[::-1], strict=False))[::-1]
     dims = tuple(x if x == y else Expr.fresh() for x, y in pairs)
     shape = a if a == b else Shape(dims) if a.rank == b.rank is not None else Shape.unknown(*dims)
@@ -382,5 +437,6 @@ def _join_arrays(first: Array, second: Array) -> Array:
         first.library if first.library == second.library else None,
         shape,
         first.dtype if first.dtype == second.dtype else None,
+        contents if isinstance(contents, Items) else None,
         declared=first.declared or second.declared,
     )

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterator
+from graphlib import CycleError, TopologicalSorter
 from typing import Any, NamedTuple
 
 import onnx
@@ -26,73 +28,111 @@ class Site(NamedTuple):
     node: Any
 
 
+class _Scope(NamedTuple):
+    """What is known of the names that a graph, or the graphs around it, define."""
+
+    opset: int | None
+    shapes: dict[str, Shape]
+    # Shapes that the model merely records, which nothing checks and tools leave stale.
+    recorded: dict[str, Shape]
+    constants: dict[str, Value]
+    where: str
+
+
+# For each of the model's functions, the shapes and constants that each call gives it.
+_Callers = dict[tuple[str, str], list[list[tuple[Shape, Value | None]]]]
+
+
 def find_sites(model: Any) -> list[Site]:
-    inferred = _with_shapes(model)
-    shapes: dict[str, Shape] = {}
-    constants: dict[str, Value] = {}
-    callers: dict[tuple[str, str], list[tuple[list[Shape], list[Value | None]]]] = {}
-    sites = list(_walk(model.graph, inferred.graph, _opset(model), shapes, constants, callers, ""))
-    # Callees come before their callers, as a rule.
-    for function in reversed(model.functions):
+    callers: _Callers = {}
+    inferred = _inferred(model, model.graph, model.opset_import)
+    sites = list(_walk(model.graph, inferred, _Scope(_opset(model), {}, {}, {}, ""), callers))
+    for function in _callers_first(model.functions):
         sites += _walk_function(model, function, callers)
     return sites
 
 
-def _with_shapes(model: Any) -> Any:
+def graphs_in(owner: Any) -> Iterator[Any]:
+    """A graph or function, and its subgraphs at any depth."""
+    yield owner
+    for attribute in (attribute for node in owner.node for attribute in node.attribute):
+        for graph in [attribute.g] if attribute.HasField("g") else attribute.graphs:
+            yield from graphs_in(graph)
+
+
+def _callers_first(functions: Any) -> list[Any]:
+    sorter: TopologicalSorter[int] = TopologicalSorter()
+    for index, function in enumerate(functions):
+        sorter.add(index)
+        called = {(n.domain, n.op_type) for graph in graphs_in(function) for n in graph.node}
+        for callee in (i for i, f in enumerate(functions) if (f.domain, f.name) in called):
+            sorter.add(callee, index)
     try:
-        return onnx.shape_inference.infer_shapes(model, data_prop=True)
+        return [functions[index] for index in sorter.static_order()]
+    except CycleError:
+        raise UnreadableFile("The model is not valid: its functions call each other") from None
+
+
+def _inferred(model: Any, graph: Any, opsets: Any) -> Any:
+    """A copy without the weights, whose shapes follow from the inputs alone."""
+    defaults = {info.name for info in graph.input}
+    light = onnx.helper.make_graph(graph.node, "light", graph.input, [])
+    for tensor in (t for t in graph.initializer if t.name not in defaults):
+        if math.prod(tensor.dims) <= _MOST_CONSTANT_ITEMS:
+            light.initializer.append(tensor)
+        else:
+            light.input.append(
+                onnx.helper.make_tensor_value_info(tensor.name, tensor.data_type, tensor.dims)
+            )
+    for inner in list(graphs_in(light))[1:]:
+        del inner.value_info[:]
+        for info in (*inner.input, *inner.output):
+            if info.type.HasField("tensor_type"):
+                info.type.tensor_type.ClearField("shape")
+    copy = onnx.helper.make_model(light, opset_imports=opsets, functions=model.functions)
+    for function in copy.functions:
+        del function.value_info[:]
+    try:
+        return onnx.shape_inference.infer_shapes(copy, data_prop=True).graph
     except (onnx.shape_inference.InferenceError, onnx.checker.ValidationError, ValueError):
-        # A faulty node is what is being looked for; the declared shapes still serve.
-        return model
+        # A faulty node is what is being looked for; the inputs' shapes still serve.
+        return light
 
 
-def _walk_function(model: Any, function: Any, callers: Any) -> Iterator[Site]:
+def _walk_function(model: Any, function: Any, callers: _Callers) -> Iterator[Site]:
     """A function's inputs have a shape where all its callers agree on one."""
     uses = callers.get((function.domain, function.name), [])
-    graph = onnx.helper.make_graph(
-        function.node, function.name, [], [], value_info=function.value_info
-    )
+    graph = onnx.helper.make_graph(function.node, function.name, [], [])
     constants = {}
     for index, name in enumerate(function.input):
-        shapes = [shapes[index] if index < len(shapes) else Shape.unknown() for shapes, _ in uses]
-        if shapes and all(shape == shapes[0] and shape.rest is None for shape in shapes):
-            dims = [dim.value for dim in shapes[0].dims]
+        given = [use[index] if index < len(use) else (Shape.unknown(), None) for use in uses]
+        shapes = {shape for shape, _ in given}
+        if len(shapes) == 1 and (shape := shapes.pop()).rest is None:
+            dims = [dim.value for dim in shape.dims]
             graph.input.append(
                 onnx.helper.make_tensor_value_info(name, onnx.TensorProto.FLOAT, dims)
             )
-        if len(uses) == 1 and index < len(uses[0][1]) and uses[0][1][index]:
-            constants[name] = uses[0][1][index]
-    graph = _with_shapes(onnx.helper.make_model(graph, opset_imports=function.opset_import)).graph
-    yield from _walk(
-        function,
-        graph,
-        _opset(function) or _opset(model),
-        {},
-        constants,
-        callers,
-        f" in function `{function.name}`",
-    )
+        if len(given) == 1 and (constant := given[0][1]):
+            constants[name] = constant
+    opset, where = _opset(function) or _opset(model), f" in function `{function.name}`"
+    inferred = _inferred(model, graph, function.opset_import)
+    yield from _walk(function, inferred, _Scope(opset, {}, {}, constants, where), callers)
 
 
-def _walk(
-    owner: Any,
-    inferred: Any,
-    opset: int | None,
-    shapes: dict[str, Shape],
-    constants: dict[str, Value],
-    callers: Any,
-    where: str,
-) -> Iterator[Site]:
+def _walk(owner: Any, inferred: Any, outer: _Scope, callers: _Callers) -> Iterator[Site]:
+    opset, where = outer.opset, outer.where
     inputs = {info.name for info in inferred.input}
-    shapes = shapes | {t.name: Shape.of([Expr.of(n) for n in t.dims]) for t in inferred.initializer}
-    shapes |= {
-        info.name: _shape(info)
-        for info in (*inferred.value_info, *inferred.output, *inferred.input)
+    shapes = outer.shapes | {
+        t.name: Shape.of([*map(Expr.of, t.dims)]) for t in inferred.initializer
     }
+    shapes |= _shapes([*inferred.value_info, *inferred.output, *inferred.input])
+    is_graph = isinstance(owner, onnx.GraphProto)
+    recorded = outer.recorded | _shapes([*owner.value_info, *(owner.output if is_graph else ())])
     # An initializer that is also an input is only a default.
-    constants = constants | {
+    constants = outer.constants | {
         t.name: _constant(t) for t in inferred.initializer if t.name not in inputs
     }
+    scope = _Scope(opset, shapes, recorded, constants, where)
     for node, twin in zip(owner.node, inferred.node, strict=True):
         attributes = {attribute.name: attribute for attribute in node.attribute}
         is_standard = node.domain in ("", "ai.onnx")
@@ -106,12 +146,15 @@ def _walk(
             )
             call = SplitCall(function=ONNX_SPLIT, start=0, end=0, text=label + where)
             describe_node(call, _read_node(node, attributes, opset, shapes, constants))
+            if (call.length is None or call.length.value is None) and recorded.keys() & node.input:
+                call.uses.unpackings.clear()
+                describe_node(
+                    call, _read_node(node, attributes, opset, shapes | recorded, constants)
+                )
+                call.length_assumption = "if the shape that the model records is right"
             yield Site(call, owner, node)
         elif not is_standard:
-            given = (
-                [shapes.get(name, Shape.unknown()) for name in node.input],
-                [constants.get(name) for name in node.input],
-            )
+            given = [(shapes.get(n, Shape.unknown()), constants.get(n)) for n in node.input]
             callers.setdefault((node.domain, node.op_type), []).append(given)
         for attribute, other in zip(node.attribute, twin.attribute, strict=True):
             pairs = (
@@ -120,15 +163,12 @@ def _walk(
                 else zip(attribute.graphs, other.graphs, strict=True)
             )
             for graph, inferred_graph in pairs:
-                yield from _walk(
-                    graph,
-                    inferred_graph,
-                    opset,
-                    shapes,
-                    constants,
-                    callers,
-                    f" in subgraph `{graph.name}`{where}",
-                )
+                inner = scope._replace(where=f" in subgraph `{graph.name}`{where}")
+                yield from _walk(graph, inferred_graph, inner, callers)
+
+
+def _shapes(infos: list[Any]) -> dict[str, Shape]:
+    return {info.name: _shape(info) for info in infos}
 
 
 def _read_node(

@@ -16,6 +16,7 @@ from split_lint.analysis.domain.values import (
     Int,
     Items,
     Nothing,
+    Reference,
     Unknown,
     Value,
     computed,
@@ -55,7 +56,8 @@ class Operation:
 
     def rest(self, *keywords: str) -> list[Value]:
         """A shape or a list of axes, which a method may take as loose arguments."""
-        values = self.given.positional[1:] if self.is_method else self.given.positional[1:2]
+        is_loose = self.is_method or self.library == "paddle"
+        values = self.given.positional[1 : None if is_loose else 2]
         return values or list(filter(None, [self.given.get(None, *keywords)]))
 
     def axes(self, *keywords: str) -> list[int] | None:
@@ -68,6 +70,11 @@ class Operation:
 
 
 def _same_shape(op: Operation) -> Value:
+    if op.name == "dropout" and isinstance(op.input, Int | Items):
+        return Unknown()
+    # Without a type, `type` gives the name of the present one.
+    if op.name == "type" and not isinstance(op.given.get(1, "dtype"), Reference | Unknown):
+        return Unknown()
     result = op.giving(op.shape, keeps_dtype=op.name in _KEEP_VALUES)
     if isinstance(op.input, Array):
         result.origin = computed("elementwise", op.input)
@@ -85,6 +92,13 @@ def _same_shape(op: Operation) -> Value:
     if op.name == "numpy":
         return replace(result, library="numpy", declared=op.library is None)
     return result
+
+
+def _with_slope(op: Operation) -> Value:
+    """JAX broadcasts a slope that is an array."""
+    slope = op.given.get(1, "alpha", "negative_slope")
+    is_plain = slope is None or op.library != "jax" or shape_of(slope).rank == 0
+    return _same_shape(op) if is_plain else op.unknown()
 
 
 def _round(op: Operation) -> Value:
@@ -240,7 +254,7 @@ def _matmul(op: Operation) -> Value:
 
 
 def _elementwise(op: Operation) -> Value:
-    if len(op.given.positional) < 2:
+    if len(op.given.positional) < 2 or any(isinstance(v, Nothing) for v in op.given.positional):
         return op.unknown()
     shape = op.shape
     for other in op.given.positional[1:3]:
@@ -344,7 +358,8 @@ def _repeat(op: Operation) -> Value:
         if op.library not in _NUMPY_LIKE or axis is None or not isinstance(times, Int):
             return op.unknown()
         return op.giving(op.shape.with_dim(axis, op.shape.dim(axis) * times.expr))
-    if dims is None or op.shape.rank != len(dims):
+    # Paddle reads 0 as "keep this dimension".
+    if dims is None or op.shape.rank != len(dims) or Expr.of(0) in dims:
         return op.unknown()
     return op.giving(Shape.of([a * b for a, b in zip(op.shape.dims, dims, strict=True)]))
 
@@ -390,7 +405,8 @@ _ROWS = (
     Row(_same_shape, "to", 3),
     Row(_same_shape, "abs bfloat16 cos exp log mish neg relu relu6 rsqrt selu sigmoid silu", 1),
     Row(_same_shape, "sin sqrt square stop_gradient swish tanh", 1),
-    Row(_same_shape, "elu gelu leaky_relu softplus", 2, "alpha approximate beta negative_slope"),
+    Row(_same_shape, "gelu softplus", 2, "approximate beta"),
+    Row(_with_slope, "elu leaky_relu", 2, "alpha negative_slope"),
     Row(_same_shape, "flip log_softmax softmax", 2, "axis dim dims"),
     Row(_same_shape, "dropout", 3, "p rate training"),
     Row(_same_shape, "layer_norm", 5, "bias eps normalized_shape weight"),
@@ -443,4 +459,4 @@ def operate(library: str | None, name: str, given: Arguments, is_method: bool) -
 
 
 # Functions that share a row's name, and do something else.
-_HOMONYMS = {("identity", library) for library in (*_NUMPY_LIKE, "paddle")}
+_HOMONYMS = {("identity", library) for library in (*_NUMPY_LIKE, "paddle")} | {("dot", "paddle")}

@@ -236,7 +236,7 @@ def _float(value: Value) -> Value:
 def _copy(value: Value) -> Value:
     if isinstance(value, Items):
         return as_items(value, value.kind)
-    return value if isinstance(value, Int | Float | Array) else Unknown()
+    return value if isinstance(value, Int | Float | Array | Unknown) else Unknown()
 
 
 def _namespace(given: Arguments) -> Value:

@@ -52,6 +52,8 @@ def dims_of(values: list[Value]) -> list[Expr] | None:
     """The dimensions in `(2, 3)`, in `2, 3` or in `5`."""
     if not values:
         return None
+    if len(values) > 1 and any(isinstance(value, Items) for value in values):
+        return None
     if len(values) == 1:
         only = values[0]
         if isinstance(only, Items):
@@ -97,7 +99,9 @@ def construct(library: str, module: str, name: str, given: Arguments) -> Array |
     if (row := _row(library, module, name)) is None:
         return None
     make, positional, keywords = row
-    if not given.fit(positional, {*keywords.split(), "generator", "key", "seed"}):
+    # These two make room for a fill value that is an array.
+    is_tiled = library in ("keras", "mlx") and "full" in name and shape_of(given.get(1)).rank != 0
+    if is_tiled or not given.fit(positional, {*keywords.split(), "generator", "key", "seed"}):
         return Array(library, ids=frozenset({object()}))
     array = make(library, given)
     if array.origin is UNKNOWN:
@@ -132,9 +136,9 @@ def _row(library: str, module: str, name: str) -> _Row | None:
 
 def _is_loose(library: str, name: str) -> bool:
     """Whether the shape may be given as `2, 3`."""
-    return (
-        name != "full" if library == "torch" else library == "numpy" and name in ("rand", "randn")
-    )
+    if library in ("paddle", "torch"):
+        return name != "full"
+    return library == "numpy" and name in ("rand", "randn")
 
 
 def _like(library: str, given: Arguments) -> Array:

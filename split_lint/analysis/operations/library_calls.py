@@ -20,12 +20,13 @@ from split_lint.analysis.domain.values import (
 from split_lint.analysis.operations import builtin_calls
 from split_lint.analysis.operations.array_operations import OPERATIONS, operate
 from split_lint.analysis.operations.constructors import (
+    CONSTRUCTOR_NAMES,
     construct,
     dtype_named,
 )
 from split_lint.analysis.operations.layers import build_layer
 from split_lint.analysis.operations.operators import derived
-from split_lint.semantics.catalog import library_of
+from split_lint.semantics.catalog import METHOD_LIBRARIES, library_of
 
 # Modules whose lower-case functions give arrays.
 _ARRAY_MODULES = {
@@ -66,11 +67,25 @@ _ARRAY_METHODS = _TORCH_METHODS | {
     *("long", "numel", "numpy", "reshape", "sigmoid", "size", "softmax", "squeeze", "swapaxes"),
     *("tolist", "item", "unique", "transpose", "view", "get_shape"),
 }
+_ARITHMETIC = {"abs", "clamp", "exp", "mean", "mul", "mul_", "pow", "sum", "tanh", "unbind"}
 _PANDAS_KEEPING = {
     *("assign", "astype", "copy", "drop", "drop_duplicates", "dropna", "fillna", "head", "merge"),
     *("query", "reindex", "rename", "reset_index", "sample", "set_index", "sort_index"),
     *("sort_values", "tail"),
 }
+
+
+def is_array_method(name: str) -> bool:
+    """Whether only arrays have a method of this name. Tables and batches have these too."""
+    return name in _ARRAY_METHODS - {"cpu", "flatten", "size", "unique"} or name in _ARITHMETIC
+
+
+def takes_only_arrays(callee: Value | None) -> bool:
+    """Whether the function would refuse a table, a list or some other object."""
+    module, _, name = callee.path.rpartition(".") if isinstance(callee, Reference) else ("",) * 3
+    is_strict = library_of(module) in METHOD_LIBRARIES and module in _ARRAY_MODULES
+    converts = name in CONSTRUCTOR_NAMES or name.startswith((*_NOT_ARRAYS, "save"))
+    return is_strict and name.islower() and not converts
 
 
 def call_imported(function: Reference, given: Arguments) -> Value:

@@ -22,12 +22,15 @@ from split_lint.analysis.domain.values import (
     expr_of,
     int_of,
     shape_of,
+    substituted,
 )
 from split_lint.analysis.operations.builtin_calls import fold
 from split_lint.analysis.operations.operators import derived, dtype_of
 from split_lint.semantics.function import Function, ValueType
 from split_lint.semantics.partition import POLICIES, Reading
-from split_lint.semantics.symbolic import Expr, total
+from split_lint.semantics.symbolic import Expr, Symbol, total
+
+_DEEPEST_ASSUMPTION = 4
 
 
 def bind_arguments(call: SplitCall, arguments: list[Argument]) -> None:
@@ -77,7 +80,9 @@ def bind_arguments(call: SplitCall, arguments: list[Argument]) -> None:
 def describe(call: SplitCall, state: State) -> None:
     """Fill in what follows from the arguments' values."""
     if call.argument:
-        call.argument = call.argument._replace(value=_with_facts(call.argument.value, state))
+        call.argument = call.argument._replace(
+            value=substituted(call.argument.value, state.equal_to)
+        )
     shape = shape_of(call.array_value)
     call.rank = shape.rank
     call.axis = _axis(call, shape)
@@ -87,7 +92,8 @@ def describe(call: SplitCall, state: State) -> None:
             and shape.likely_rank
             and 0 < call.axis < shape.likely_rank
         ):
-            shape, call.length_is_assumed = shape.with_rank(shape.likely_rank), True
+            shape = shape.with_rank(shape.likely_rank)
+            call.length_assumption = "if the convolution's input has a batch axis"
         if shape.rest is not None or shape.position(call.axis) is not None:
             call.length = shape.dim(call.axis).substitute(state.equal_to)
     # NumPy measures a list by its outer length, whatever the axis.
@@ -99,6 +105,10 @@ def describe(call: SplitCall, state: State) -> None:
         call.length = call.array_value.size
     call.kind, call.kind_is_proven = _kind(call)
     call.reading = _reading(call)
+    call.is_checked_even = call.length is not None and any(
+        whole.substitute(state.equal_to) == call.length and part.divided_by(call.number or 0)
+        for whole, part in state.multiples
+    )
     if call.kind != "int" and call.numbers is None and (added := expr_of(fold("+", call.value))):
         call.total = added.substitute(state.equal_to)
     call.argument_type = _argument_type(call.value, call.function)
@@ -116,13 +126,36 @@ def describe(call: SplitCall, state: State) -> None:
     call.tested = frozenset(filter(state.has_tested, symbols))
 
 
-def _with_facts(value: Value, state: State) -> Value:
-    if isinstance(value, Int | Unknown):
-        expr = value.expr.substitute(state.equal_to)
-        return value if expr is value.expr else replace(value, expr=expr)
-    if isinstance(value, Items) and value.items:
-        return replace(value, items=tuple(_with_facts(item, state) for item in value.items))
-    return value
+def assumed_variant(call: SplitCall, state: State, defaults: bool = True) -> SplitCall | None:
+    """The call with the numbers that are only assumed put in. None where there is none."""
+    # A test of an assumed number may be there to rule this very run out.
+    if any(symbol.assumed for symbol in state.all_tested) and defaults:
+        return assumed_variant(call, state, defaults=False)
+    reasons: set[str] = set()
+
+    def assume(symbol: Symbol, depth: int = 0) -> Expr | None:
+        value, reason, is_default = symbol.assumed or (None, "", False)
+        if value is None or depth > _DEEPEST_ASSUMPTION or (is_default and not defaults):
+            return None
+        if value.value is not None and state.has_tested(symbol):
+            return None
+        reasons.add(reason)
+        return value.substitute(lambda inner: assume(inner, depth + 1))
+
+    def put_in(argument: Argument | None) -> Argument | None:
+        return argument and argument._replace(value=substituted(argument.value, assume))
+
+    array, argument, axis = map(put_in, (call.array, call.argument, call.axis_argument))
+    if not reasons:
+        return None
+    variant = replace(call, array=array, argument=argument, axis_argument=axis, variants=[])
+    variant.premise = ", and ".join(filter(None, [call.premise, _listed(reasons)]))
+    describe(variant, state)
+    return variant
+
+
+def _listed(reasons: set[str]) -> str:
+    return "with " + " and ".join(sorted(reasons))
 
 
 def _axis(call: SplitCall, shape: Shape) -> int | None:
@@ -229,9 +262,11 @@ def result_of(call: SplitCall) -> Value:
     keeps_type = library in ("numpy", None) and isinstance(source, Array | Unknown)
     template = derived(getattr(source, "library", None) if keeps_type else library, Shape(), source)
     template.dtype, template.split = dtype_of(source), call.uses
+    if not call.is_array:
+        template.origin = template.origin.made_from(*template.origin.sources, "guess")
     shape = shape_of(source)
     trusted = (
-        not call.length_is_assumed
+        not call.length_assumption
         and call.axis is not None
         and not (isinstance(source, Items) and call.axis)
     )
@@ -241,7 +276,7 @@ def result_of(call: SplitCall) -> Value:
         return replace(template, shape=cut, ids=frozenset({object()}))
 
     kind = "tuple" if call.function.library == "torch" else "list"
-    count = call.piece_count if call.kind_is_proven and not call.length_is_assumed else None
+    count = call.piece_count if call.kind_is_proven and not call.length_assumption else None
     lengths = _piece_lengths(call) if count else None
     items = None if lengths is None else tuple(map(piece, lengths))
     ids = frozenset({object()} if kind == "list" else ())

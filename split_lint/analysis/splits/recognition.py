@@ -3,16 +3,28 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Mapping
 from dataclasses import replace
 from functools import cache
 from typing import NamedTuple
 
-from split_lint.analysis.call import Argument
-from split_lint.analysis.domain.values import Array, Float, Int, Items, Reference, Unknown, Value
+from split_lint.analysis.call import Argument, SplitCall
+from split_lint.analysis.domain.values import (
+    ARRAY_STEPS,
+    Array,
+    Float,
+    Int,
+    Items,
+    Reference,
+    Unknown,
+    Value,
+    symbol_of,
+)
 from split_lint.analysis.syntax.survey import Survey
 from split_lint.semantics import catalog
 from split_lint.semantics.function import Function
 from split_lint.semantics.names import API_NAMES
+from split_lint.semantics.symbolic import Symbol
 
 _AMOUNT = re.compile(
     r"(?:^|_)(?:sizes?|lengths?|lens|chunks|sections|splits|dims?|channels|num|counts?|indices)(?:_|$)",
@@ -28,6 +40,8 @@ class Match(NamedTuple):
     proven: bool = True
     has_fallback: bool = False
     missing_from: str | None = None
+    # False where that is left to `weigh_signs`, once the whole function has been seen.
+    is_array: bool = True
 
 
 def match_function(callee: Reference, api_module: str) -> Match | None:
@@ -60,6 +74,9 @@ def _readings(row: Function) -> list[object]:
 
 def _row_for(path: str, api_module: str) -> Function | None:
     module, _, name = path.rpartition(".")
+    if module.startswith("torch.ops.aten."):
+        # An overload, such as `aten.split.Tensor`.
+        module, _, name = module.rpartition(".")
     if name in API_NAMES:
         relative = module.startswith(".") and f".{api_module}".endswith("." + module.lstrip("."))
         module = "split_lint.api" if module == api_module or relative else module
@@ -78,15 +95,75 @@ def match_keras_backend(dotted: str, survey: Survey) -> Match | None:
 def match_method(
     receiver: Value, name: str, arguments: list[Argument], survey: Survey
 ) -> Match | None:
-    if isinstance(receiver, Array) and receiver.library not in (None, "keras"):
+    is_array = _is_array(receiver, name, survey)
+    if is_array and isinstance(receiver, Array) and receiver.library not in (None, "keras"):
         assert receiver.library is not None
         if row := catalog.METHODS.get((receiver.library, name)):
             return Match(row)
         # An annotation may be wrong, or the array may be another library's after all.
         if not receiver.declared or not survey.libraries & catalog.METHOD_LIBRARIES:
-            return _missing(receiver.library, name, arguments)
-    elif not _may_be_tensor(receiver):
+            missing = _missing(receiver.library, name, arguments)
+            # NumPy's functions hand an xarray or a tensor back as it came.
+            is_guess = receiver.declared and receiver.origin.step != "parameter"
+            if missing and is_guess and receiver.library == "numpy":
+                return None if survey.has_uncovered_library else missing._replace(proven=False)
+            return missing
+    elif not _may_be_tensor(receiver) or (not is_array and _reads_like_a_function(arguments)):
         return None
+    match = _match_by_imports(receiver, name, arguments, survey)
+    return match and match._replace(is_array=is_array)
+
+
+def _is_array(receiver: Value, name: str, survey: Survey) -> bool:
+    if "guess" in receiver.origin.sources or name in survey.overridden_methods:
+        return False
+    if isinstance(receiver, Array):
+        return receiver.library is not None or not survey.has_look_alikes
+    is_computed = isinstance(receiver, Float) or getattr(receiver, "numeric", False)
+    origin = receiver.origin.through("*", "+")
+    is_weight = origin.step == "attribute" and origin.name in ("bias", "weight")
+    comes_as_one = is_computed or is_weight or origin.step in ARRAY_STEPS
+    return comes_as_one and not survey.has_look_alikes
+
+
+def _reads_like_a_function(arguments: list[Argument]) -> bool:
+    """`xp.split(x, 2)`, where the receiver is a module, and the array comes first."""
+    positional = [argument for argument in arguments if argument.keyword is None]
+    if len(positional) < 2 or _is_amount(positional[0].value):
+        return False
+    first, second = positional[:2]
+    is_axis = isinstance(second.value, Int) and (second.value.expr.value or 0) <= 0
+    is_named = _AMOUNT.search(first.name) or second.name in ("axis", "dim")
+    return len(arguments) > 2 or not (is_axis or is_named)
+
+
+def weigh_signs(call: SplitCall, signs: Mapping[Symbol, bool], survey: Survey) -> bool:
+    """Decide on a method's receiver by how it and its pieces were used. False if it is no array."""
+    symbol = symbol_of(call.array_value) if call.function.is_method else None
+    seen = {signs.get(symbol) if symbol else None, call.uses.as_array}
+    if False in seen and call.function.is_method:
+        return False
+    if call.is_array:
+        return True
+    is_doubtful = survey.has_look_alikes or call.function.name in survey.overridden_methods
+    call.is_array = True in seen and not is_doubtful
+    keyword = call.axis_argument and call.axis_argument.keyword
+    # Batch containers take `dim=0` too.
+    call.has_array_keyword = bool(keyword) and call.axis != 0 and not is_doubtful
+    # Without any sign, an argument that the library would refuse speaks for another class.
+    number = call.concrete_argument
+    is_refused = (
+        isinstance(call.value, Array)
+        or call.argument_type in call.function.rejects
+        or (isinstance(number, int) and number < 1)
+        or (call.kind_is_proven and call.reading is None)
+    )
+    return call.is_array or bool(keyword) or not is_refused
+
+
+def _match_by_imports(
+    receiver: Value, name: str, arguments: list[Argument], survey: Survey
+) -> Match | None:
     rows = [
         row
         for (_, method), row in catalog.METHODS.items()

@@ -49,6 +49,10 @@ class Syntax:
         where = self.document.location(self._rows[min(max(row, 1), len(self._rows)) - 1], 1)
         raise InvalidSyntax(f"Invalid syntax: {reason}", where)
 
+    def stands_for_magic(self, scope: cst.CSTNode) -> bool:
+        """Whether a `...` in this scope may mask a notebook's magic that binds names."""
+        return scope is self.module and bool(self.document.magics)
+
     def unstamped(self, text: str) -> str:
         return self._stamp.sub("(", text)
 

@@ -22,6 +22,10 @@ _EXITS = (ast.Assert, ast.Return, ast.Raise, ast.Break, ast.Continue)
 _DISPLAYS = frozenset({ast.List, ast.Tuple, ast.Set, ast.Dict})
 # Calls that hand on the pieces of a split.
 _WRAPPERS = frozenset({"enumerate", "iter", "list", "map", "reversed", "tuple", "zip"})
+_HOLDERS = frozenset({"Namespace", "SimpleNamespace", "cast", "dict"})
+_GUARDING_CALLS = frozenset(
+    {"__init__", "divmod", "exec", "exit", "run_cell", "run_cell_magic", "run_line_magic"}
+)
 _FIELDS: dict[type, tuple[str, ...]] = {}
 
 
@@ -39,7 +43,9 @@ class Mentions:
         "guards",
         "hands_on",
         "has_lambda",
+        "nests",
         "reads",
+        "receivers",
         "replaces",
         "reshapes",
         "splits",
@@ -47,8 +53,13 @@ class Mentions:
         "uses",
     )
 
-    def __init__(self, statement: ast.stmt, split_names: Container[str]) -> None:
+    def __init__(
+        self, statement: ast.stmt, split_names: Container[str], own: Container[str]
+    ) -> None:
+        """`own` holds the names of the file's functions and classes."""
         self.reads: set[str] = set()
+        # The names whose own `split` or `chunk` is called.
+        self.receivers: set[str] = set()
         # Names that are bound, deleted, or changed in place.
         self.binds: set[str] = set()
         self.changes: set[str] = set()
@@ -65,17 +76,19 @@ class Mentions:
         self.splits = self.has_lambda = False
         self.tests = isinstance(statement, ast.If | ast.While | ast.Assert)
         self.reshapes = False
+        # What it binds may hold a list, which any use of the name may then change.
+        self.nests = False
         # The statement may check a remainder or leave the block.
         self.guards = isinstance(statement, _EXITS)
         if isinstance(statement, ast.Import | ast.ImportFrom):
             self.binds.update(a.asname or a.name.partition(".")[0] for a in statement.names)
             return
         self._walk(_children(statement), split_names)
-        self._statement(statement)
+        self._statement(statement, own)
         if self.tests:
             self.uses |= self.reads
 
-    def _statement(self, node: ast.stmt) -> None:
+    def _statement(self, node: ast.stmt, own: Container[str]) -> None:
         if isinstance(node, ast.Global | ast.Nonlocal):
             self.binds.update(node.names)
         elif isinstance(node, Definition):
@@ -90,6 +103,13 @@ class Mentions:
             self.reads.update(_quoted_names(annotation))
         if value := getattr(node, "value", None) or getattr(node, "iter", None):
             _add_sources(value, self.aliases)
+            self.nests = type(value) in _DISPLAYS
+            if type(value) is ast.Call and (_name_of(value) in own or _name_of(value) in _HOLDERS):
+                self.nests = True
+                for argument in (*value.args, *(keyword.value for keyword in value.keywords)):
+                    _add_sources(argument, self.aliases)
+            # A notebook's magic, which may bind any name.
+            self.guards |= type(value) is ast.Constant and value.value is ...
         self.hands_on |= self.aliases
 
     def _walk(self, stack: list[Any], split_names: Container[str]) -> None:
@@ -127,16 +147,18 @@ class Mentions:
 
     def _call(self, node: ast.Call, arguments: list[ast.expr], split_names: Container[str]) -> None:
         func = node.func
-        name = func.attr if type(func) is ast.Attribute else getattr(func, "id", "")
-        if (name in split_names and not _splits_text(node)) or name == "make_node":
+        name = _name_of(node)
+        is_overload = type(func) is ast.Attribute and getattr(func.value, "attr", "") in split_names
+        if (name in split_names and not _splits_text(node)) or name == "make_node" or is_overload:
             self.splits = True
+            _add_sources(getattr(func, "value", None), self.receivers)
         _add_roots(func, self.calls)
         if type(func) is ast.Attribute and (
             name in MUTATORS or name[-1] == "_" or name in RESHAPERS
         ):
             _add_roots(func.value, self.changes)
         self.reshapes |= name in RESHAPERS
-        self.guards |= name in ("__init__", "divmod", "exit")
+        self.guards |= name in _GUARDING_CALLS
         is_use = (
             name in _WRAPPERS or name == "len" or any(k.arg == "inplace" for k in node.keywords)
         )
@@ -172,6 +194,10 @@ class Mentions:
             self.binds.add(node.name)
         elif kind is ast.MatchMapping and node.rest:
             self.binds.add(node.rest)
+
+
+def _name_of(call: ast.Call) -> str:
+    return call.func.attr if type(call.func) is ast.Attribute else getattr(call.func, "id", "")
 
 
 def parameters(node: ast.AST) -> dict[str, list[str]]:
@@ -259,7 +285,7 @@ def _add_sources(node: Any, names: set[str]) -> None:
         _add_sources(node.value, names)
     elif kind in (ast.ListComp, ast.GeneratorExp):
         _add_sources(node.generators[0].iter, names)
-    elif kind in (ast.Tuple, ast.List, ast.BoolOp, ast.IfExp):
+    elif kind in (ast.Tuple, ast.List, ast.Dict, ast.BoolOp, ast.IfExp):
         for child in _children(node):
             _add_sources(child, names)
     elif kind is ast.Call and getattr(node.func, "id", None) in _WRAPPERS:

@@ -31,6 +31,8 @@ class Statement:
         self.needed: set[str] = set()
         # Kept for what it does to control flow, not for its value.
         self.bare = True
+        # For a function: all of it is kept, so that its result can be followed.
+        self.is_whole = False
 
     @cached_property
     def blocks(self) -> list[tuple[str, ast.AST | None, list[Statement]]]:

@@ -10,15 +10,18 @@ import ast
 import builtins
 import re
 from collections.abc import Callable
-from functools import partial
+from functools import cached_property, partial
+from itertools import islice
 from typing import NamedTuple
 
+from split_lint.semantics.families import relatives
 from split_lint.semantics.names import (
     CALL_METHODS,
     EVIDENT_IMPORTS,
     HARMLESS_DECORATORS,
     INITIALIZERS,
     METHOD_NAMES,
+    MOST_FOLLOWED_STATEMENTS,
 )
 from split_lint.source.pruning.mentions import Definition, Mentions, split_names_of
 from split_lint.source.pruning.outline import EVERYWHERE, Statement
@@ -27,6 +30,7 @@ from split_lint.source.pruning.scope_index import ScopeIndex, unpacks_shape
 from split_lint.source.pruning.search import Search
 
 _DECLARATION = r"al (?:(?<=global )|(?<=nonlocal ))"
+_HIDDEN_STORE = r"setattr(?:__)?\(|__dict__|vars\(|add_module\(|register_buffer\("
 _Import = ast.Import | ast.ImportFrom
 
 
@@ -57,10 +61,18 @@ class _Pruner:
         self._search = search = Search(module, lines)
         self._imports = [s for s in search.matching(r"import\b") if isinstance(s.node, _Import)]
         from_imports = [s.node for s in self._imports if isinstance(s.node, ast.ImportFrom)]
+        self._imported = {
+            (alias.asname or alias.name).partition(".")[0]
+            for statement in self._imports
+            if isinstance(statement.node, _Import)
+            for alias in statement.node.names
+        }
         self._split_names = split_names_of(from_imports)
         self._has_star_import = any(node.names[0].name == "*" for node in from_imports)
         self._expects_errors = re.search(r"aises\w*\(|xfail|expectedFail", search.text) is not None
+        self._own = frozenset(re.findall(r"(?:def|class) +(\w+)", search.text))
         self._indexes: dict[Statement, ScopeIndex] = {}
+        self._families: dict[Statement, list[Statement]] = {}
         self._done: set[tuple[object, ...]] = set()
         self._work: list[Callable[[], None]] = []
 
@@ -68,7 +80,7 @@ class _Pruner:
         stems = {name for name in self._split_names if "plit" not in name and "chunk" not in name}
         for stem in ("plit", "chunk", *stems):
             # The name, then a bracket: comments may stand between them.
-            for statement in self._search.matching(rf"{stem}\w*+(?:[\s\\)]|#.*+)*+\("):
+            for statement in self._search.matching(rf"{stem}\w*+(?:\.\w+)?(?:[\s\\)]|#.*+)*+\("):
                 if isinstance(statement.node, Definition) and statement.node.name in METHOD_NAMES:
                     self._keep(statement)
                 if self._said(statement).splits:
@@ -85,6 +97,9 @@ class _Pruner:
         for statement in self._search.matching(_DECLARATION) if self._work else ():
             if isinstance(statement.node, ast.Global | ast.Nonlocal):
                 self._keep(statement)
+        for statement in self._search.matching(r"add_argument\(") if self._work else ():
+            if isinstance(statement.node, ast.Expr):
+                self._keep(statement)
         while self._work:
             self._work.pop()()
 
@@ -97,7 +112,7 @@ class _Pruner:
     def _said(self, statement: Statement) -> Mentions:
         if statement.mentions is None:
             assert isinstance(statement.node, ast.stmt)
-            statement.mentions = Mentions(statement.node, self._split_names)
+            statement.mentions = Mentions(statement.node, self._split_names, self._own)
         return statement.mentions
 
     def _index(self, scope: Statement) -> ScopeIndex:
@@ -125,6 +140,23 @@ class _Pruner:
         for header in statement.headers():
             if "isinstance" in self._said(header).reads and self._once("test", header):
                 self._read(header, self._said(header).reads)
+
+    def _keep_definition(self, statement: Statement) -> None:
+        """Keep a statement that binds a needed name, with what a call of it would run."""
+        self._keep_value(statement)
+        if isinstance(statement.node, ast.ClassDef) and self._once("callable", statement):
+            for method in (*CALL_METHODS, *INITIALIZERS):
+                self._work.append(partial(self._need_member, statement, f".{method}"))
+        elif _is_small_function(statement) and not statement.is_whole:
+            statement.is_whole = True
+            for inner in statement.own_statements():
+                self._work.append(partial(self._keep_inner, inner))
+
+    def _keep_inner(self, statement: Statement) -> None:
+        self._keep_definition(statement)
+        for name in self._said(statement).binds:
+            if name[0] == ".":
+                self._need_attribute(statement.scope, name)
 
     def _keep_event(self, statement: Statement) -> None:
         if self._once("event", statement):
@@ -166,10 +198,16 @@ class _Pruner:
             said = self._said(statement)
             if name in said.binds or (name in said.reads and unpacks_shape(statement.node)):
                 if not self._is_silent_function(statement, index):
-                    self._keep_value(statement)
+                    self._keep_definition(statement)
                     statement.needed.add(name)
             elif name != "self":
                 self._keep(statement)
+                # A function that is followed may leave its argument alone, or check it.
+                if any(callee.lstrip(".") in self._own for callee in said.calls):
+                    self._keep_value(statement)
+                if name in said.changes:
+                    for kept in (statement, *statement.headers()):
+                        self._keep_value(kept)
                 for alias in said.binds if name in said.aliases else ():
                     self._keep_value(statement)
                     self._work.append(partial(self._need, scope, alias, statement.first, last))
@@ -194,6 +232,8 @@ class _Pruner:
         node = statement.node
         if not isinstance(node, ast.FunctionDef) or node.returns or self._has_star_import:
             return False
+        if _is_small_function(statement):
+            return False
         is_top = statement.scope is self._module and not hasattr(builtins, node.name)
         binders = [s for s in index.touching[node.name] if node.name in self._said(s).binds]
         return is_top and len(binders) == 1
@@ -209,7 +249,7 @@ class _Pruner:
         for definition in index.definitions if holds_data else ():
             for statement in self._search.mentioning(name, definition):
                 said = self._said(statement)
-                if name in said.changes or name in said.hands_on:
+                if name in said.changes or name in said.hands_on or name in index.nesting:
                     self._keep(statement)
 
     def _need_attribute(self, scope: Statement, name: str) -> None:
@@ -223,7 +263,8 @@ class _Pruner:
         if not self._once("member", cls, name):
             return
         for statement in self._index(cls).touching.get(name[1:], []):
-            self._keep_value(statement)
+            self._keep_definition(statement)
+        self._keep_other_stores(cls, name)
         for statement in self._search.mentioning(name, cls):
             said = self._said(statement)
             if name in said.binds or name in said.changes or name in said.hands_on:
@@ -241,8 +282,41 @@ class _Pruner:
                     if isinstance(other.node, ast.ClassDef):
                         self._need_member(other, name)
 
+    @cached_property
+    def _classes(self) -> list[tuple[Statement, ast.ClassDef]]:
+        found = self._search.matching(r"class \w+\s*[(:\[]")
+        return [(s, s.node) for s in found if isinstance(s.node, ast.ClassDef)]
+
+    def _keep_other_stores(self, cls: Statement, name: str) -> None:
+        """Keep what sets an attribute from outside, in a related class, or by a computed name."""
+        for statement in self._search.matching(_HIDDEN_STORE) if self._once("hidden") else ():
+            self._keep(statement)
+        stored = rf"\{name}\b(?<!self\{name})[^\n=(]*=(?!=)"
+        for statement in self._search.matching(stored) if self._once("stored", name) else ():
+            if isinstance(statement.node, ast.Assign | ast.AugAssign | ast.AnnAssign):
+                self._keep(statement)
+        for other in self._relatives(cls):
+            self._keep(other)
+            for statement in self._search.mentioning(name[1:], other):
+                if not {name, name[1:]}.isdisjoint(self._said(statement).binds):
+                    self._keep(statement)
+
+    def _relatives(self, cls: Statement) -> list[Statement]:
+        if cls not in self._families:
+            assert isinstance(cls.node, ast.ClassDef)
+            bases: dict[str, set[str]] = {}
+            for _, node in self._classes:
+                names = (getattr(base, "attr", getattr(base, "id", "")) for base in node.bases)
+                bases.setdefault(node.name, set()).update(names)
+            others = relatives(bases, cls.node.name)[1]
+            self._families[cls] = [s for s, node in self._classes if node.name in others]
+        return self._families[cls]
+
     def _keep_split(self, statement: Statement) -> None:
         self._keep_event(statement)
+        for name in self._said(statement).receivers - self._imported - {"self"}:
+            for user in self._index(statement.scope).using.get(name, []):
+                self._keep_value(user)
         self._follow(statement, "pieces")
         if self._said(statement).has_lambda:
             self._follow(statement, "object")
@@ -281,6 +355,12 @@ class _Pruner:
             self._keep_event(user)
             if name in self._said(user).aliases:
                 self._follow(user, what)
+
+
+def _is_small_function(statement: Statement) -> bool:
+    if not isinstance(statement.node, ast.FunctionDef):
+        return False
+    return not any(islice(statement.own_statements(), MOST_FOLLOWED_STATEMENTS, None))
 
 
 def _gets_arguments_unchanged(node: Definition) -> bool:

@@ -28,12 +28,13 @@ class ScopeIndex:
         self._assigning: defaultdict[tuple[str, int], list[Statement]] = defaultdict(list)
         self.parameters = parameters(scope.node)
         self._taken: dict[tuple[str, int], int] = {}
-        for statement in scope.own_statements():
-            said = mentions(statement)
-            touched = said.binds | said.changes | said.hands_on
+        statements = [(statement, mentions(statement)) for statement in scope.own_statements()]
+        self.nesting = {name for _, said in statements if said.nests for name in said.binds}
+        for statement, said in statements:
+            touched = said.binds | said.changes | said.hands_on | (said.reads & self.nesting)
             for name in touched | said.reads if unpacks_shape(statement.node) else touched:
                 self.touching[name].append(statement)
-            for name in said.uses | said.aliases | said.changes:
+            for name in said.reads | said.aliases | said.changes:
                 self.using[name].append(statement)
             for name in said.replaces:
                 self._assigning[name, statement.block].append(statement)

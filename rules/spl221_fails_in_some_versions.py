@@ -1,0 +1,17 @@
+from __future__ import annotations
+
+from split_lint.analysis.call import SplitCall
+from split_lint.rules.base import rule
+
+
+@rule(
+    "import jax.numpy as jnp",
+    bad="q, k, v = jnp.ones((2, 6)).split(3, axis=-1)",
+    good="q, k, v = jnp.split(jnp.ones((2, 6)), 3, axis=-1)",
+)
+def check(call: SplitCall) -> None:
+    """The call fails in current versions of the library, and worked in older ones.
+
+    The message names a version of each kind. JAX arrays once had a `split` method, and
+    `paddle.chunk` once took a list.
+    """

@@ -1,0 +1,94 @@
+"""Safe fixes beside the real mypy, numba and Paddle's converter."""
+
+import os
+import subprocess
+import sys
+
+import pytest
+
+from support import ROOT, cli, program, write
+
+TYPED = """
+import numpy as np
+import torch
+from numpy.typing import NDArray
+
+
+def head(values: NDArray[np.float64]) -> NDArray[np.float64]:
+    return np.array_split(values, 3)[0]
+
+
+def scaled(weight: torch.nn.Parameter) -> torch.Tensor:
+    first, second, third = weight.chunk(3)
+    first = first * second
+    return first
+
+
+def gate(layer: torch.nn.Linear, x: torch.Tensor) -> torch.Tensor:
+    return torch.chunk(layer(x), 3)[0]
+
+
+def from_list(values: list[float]) -> list[NDArray[np.float64]]:
+    return np.array_split(values, 3)
+"""
+NUMBA = """
+import numpy as np
+from numba import njit as fast
+
+
+def helper(values):
+    return np.array_split(values, 3)[0]
+
+
+def plain(values):
+    return np.array_split(values, 2)
+
+
+compiled = fast(helper)
+
+
+@fast
+def total(values):
+    return compiled(values).sum() + np.split(values, 1)[0].sum()
+
+
+print(total(np.arange(7.0)), plain(np.arange(3)))
+"""
+PADDLE = """
+import paddle
+
+
+def halves(x):
+    return paddle.split(x, 2, axis=0)
+
+
+@paddle.jit.to_static(full_graph=True, input_spec=[paddle.static.InputSpec([None, 6])])
+def gated(x):
+    a, b = halves(x)
+    return a * b
+
+
+def plain(x):
+    return paddle.split(x, 3, axis=1)
+
+
+print(gated(paddle.ones([4, 6])).shape, len(plain(paddle.ones([4, 6]))))
+"""
+
+
+def test_strict_types_survive(tmp_path):
+    write(tmp_path, {"typed.py": TYPED, "pyproject.toml": ""})
+    cli("vendor", "splits.py", cwd=tmp_path)
+    cli("check", "--fix", cwd=tmp_path)
+    assert (tmp_path / "typed.py").read_text().count("split_by_count(") == 2
+    cache = os.path.join(ROOT, ".mypy_cache")
+    done = program("mypy", "--strict", "--cache-dir", cache, "typed.py", cwd=tmp_path)
+    assert done.returncode == 0, done.stdout
+
+
+@pytest.mark.parametrize("source", [NUMBA, PADDLE], ids=["numba", "paddle"])
+def test_only_what_is_not_compiled_is_rewritten(source, tmp_path):
+    write(tmp_path, {"main.py": source})
+    cli("check", "--fix", "--unsafe-fixes", cwd=tmp_path)
+    assert (tmp_path / "main.py").read_text().count("split_by_count(") == 1
+    subprocess.run([sys.executable, "main.py"], cwd=tmp_path, check=True, capture_output=True)
