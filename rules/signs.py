@@ -6,13 +6,23 @@ import re
 from itertools import pairwise
 
 from split_lint.analysis.call import SplitCall
-from split_lint.semantics.partition import Quirk, Reading
+from split_lint.analysis.domain import origins
+from split_lint.analysis.domain.uses import PIECE_USES
+from split_lint.analysis.domain.values import Array
+from split_lint.semantics.partition import ALLOW_FEWER, LENGTHS, SIZE, Quirk, Reading
 from split_lint.semantics.symbolic import Expr, Quotient, Symbol
 
 _GROUPS = {"comm", "cp", "dp", "ep", "group", "mp", "parallel", "pp", "sp", "tp", "world"}
 _COUNTED = {"devices", "folds", "gpus", "jobs", "parts", "pieces", "ranks", "shards", "workers"}
 KINDS_OF_PIECE = {"batch", "block", "chunk", "fold", "part", "piece", "segment", "shard", "split"}
 _RANKS = {"rank", "device", "gpu", "worker", "shard", "process", "replica"}
+
+
+# Boxes, points and rotations really are 2 + 2 or 3 + 3 + 3 numbers wide.
+_GEOMETRY = re.compile(
+    r"b?box(?:es)?|anchors?|cent(?:er|re)s?|coords?|corners?|points?|pts|xyz?|wh|lt|rb|[xy]y\w+"
+    r"|pos|positions?|poses?|rot|rotations?|quats?|vertices|verts|triangles?|rays?|rgb|mat(?:rix)?"
+)
 
 
 def words(name: str) -> list[str]:
@@ -58,7 +68,8 @@ def counted_thing(name: str) -> str | None:
 def pieces_are_called(call: SplitCall, thing: str) -> str | None:
     """The name, of the result, a piece or the function, that calls the pieces `thing`s."""
     function = call.scope.rpartition(".")[2]
-    names = [*call.uses.names, *([function] if call.uses.iterated or not call.uses.names else [])]
+    is_result = thing in KINDS_OF_PIECE and (call.uses.iterated or not call.uses.names)
+    names = [*call.uses.names, *[function] * is_result]
     return next((name for name in names if thing in map(_singular, words(name))), None)
 
 
@@ -80,6 +91,27 @@ def relies_on_count(call: SplitCall, count: Expr) -> str | None:
     if count in call.uses.zipped_with and (_RANKS | {"world"}) & {*map(_singular, names)}:
         return "the result is zipped with that many items"
     return None
+
+
+def piece_use(call: SplitCall, *uses: str) -> str | None:
+    """The first of these that is done with a piece, in words."""
+    return next((PIECE_USES[use] for use in uses if use in call.uses.of_pieces), None)
+
+
+def is_geometry(call: SplitCall) -> bool:
+    """Names count here only against a warning."""
+    names = [*call.uses.names, call.array.text if call.array else "", call.scope.rpartition(".")[2]]
+    return any(_GEOMETRY.fullmatch(word) for name in names for word in words(name))
+
+
+def is_even(call: SplitCall, divisor: Expr) -> bool:
+    """Whether something in sight makes the axis a multiple of the divisor."""
+    for variant in filter(None, (call, call.assumed)):
+        same = variant.number if divisor == call.number else divisor
+        if variant.length and same and variant.length.divided_by(same):
+            return True
+    joined = origins.joined_count(call.array_origin)
+    return bool(joined and joined.divided_by(divisor)) or remainder_is_checked(call, divisor)
 
 
 def remainder_is_checked(call: SplitCall, divisor: Expr) -> bool:
@@ -106,3 +138,14 @@ def index_fault(call: SplitCall, reading: Reading) -> str | None:
         beyond = any(((index - call.length).value or 0) > 0 for index in indices)
         return f"axis {call.axis} has only length {call.length}" if beyond else None
     return None
+
+
+def forbidden_edit(call: SplitCall) -> str | None:
+    """How a piece is edited in place, where autograd would refuse that."""
+    source, reading = call.array_value, call.reading and call.reading.plain
+    is_api_twin = call.function.library == "api" and call.library == "torch"
+    is_guarded = call.function.guards_pieces or (
+        is_api_twin and reading in (ALLOW_FEWER, SIZE, LENGTHS)
+    )
+    is_whole = isinstance(source, Array) and source.dtype in ("int", "bool")
+    return call.uses.edited_in_place if is_guarded and not is_whole else None

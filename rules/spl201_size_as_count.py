@@ -3,8 +3,10 @@ from __future__ import annotations
 from split_lint.analysis.call import Intent, SplitCall
 from split_lint.rules import signs, wording
 from split_lint.rules.base import Problem, rule
-from split_lint.semantics.partition import SIZE, SPREAD
+from split_lint.semantics.partition import EXACT, SIZE
 from split_lint.semantics.symbolic import Expr
+
+_WIDTHS = ("channels", "chs", "dim", "features", "size", "width")
 
 
 @rule(
@@ -19,13 +21,18 @@ def check(call: SplitCall) -> Problem | None:
     """A piece's size is given where the function wants a count of pieces.
 
     It is reported where the axis is k times the number and k names are unpacked; where the number
-    is the length divided by a count; or where it is named like the size of a thing (`batch_size`)
-    and the pieces are named as that thing (`batches`), or come from `array_split` into a loop.
+    is the length divided by a count; where a fixed number of names is unpacked and the number is
+    a width; where it is 1 and a loop takes the pieces; or where it is named like the size of a
+    thing (`batch_size`) and the pieces are named as that thing (`batches`), or go into a loop.
     """
     call = call.assuming_int()
     if call.meaning != "count" or call.number is None or call.library == "onnx":
         return None
-    sign = _shape_sign(call.assuming_last_axis(), call.number) or _name_sign(call, call.number)
+    sign = (
+        _shape_sign(call.assuming_last_axis(), call.number)
+        or _use_sign(call, call.number)
+        or _name_sign(call, call.number)
+    )
     if sign is None:
         return None
     intent = Intent(SIZE)
@@ -59,17 +66,40 @@ def _shape_sign(call: SplitCall, number: Expr) -> str | None:
     return None
 
 
+def _use_sign(call: SplitCall, number: Expr) -> str | None:
+    if call.argument and call.argument.text == "1" and call.uses.iterated:
+        return "that cuts nothing, and a loop takes the pieces one by one"
+    names = call.uses.certain.unpacked or 0
+    if names < 2 or number.value is not None or number == call.length or call.tested:
+        return None
+    # The axis' own length, divided by a width, is a count.
+    if call.floor_of and call.floor_of[0] == call.length:
+        return None
+    is_measured = any(symbol.is_length and ".shape[" in symbol.name for symbol in number.symbols)
+    words = signs.argument_words(call) or signs.words(
+        str(call.floor_of[0]) if call.floor_of else ""
+    )
+    is_width = (
+        len(words) > 1 and words[-1] in _WIDTHS and not signs.counted_thing(call.argument_name)
+    )
+    # A count of coordinates is measured too.
+    if signs.is_geometry(call) or not (is_measured or is_width):
+        return None
+    what = "measured on an array" if is_measured else "named as a width"
+    return f"it is {what}, and exactly {names} names are unpacked"
+
+
 def _name_sign(call: SplitCall, number: Expr) -> str | None:
     thing = signs.sized_thing(call.argument_name)
     # One piece for each row is the usual reason to pass a batch's size as a count.
     is_measured = any(".shape[" in symbol.name for symbol in number.symbols)
     if thing is None or is_measured or number == call.length or call.floor_of or call.uses.unpacked:
         return None
-    if signs.relies_on_count(call, number):
+    if signs.relies_on_count(call, number) or call.uses.count_is_tested:
         return None
     name = signs.pieces_are_called(call, thing)
     # One piece for each row would be an exact split, not one that tolerates a remainder.
-    tolerates = call.reading is not None and call.reading.plain == SPREAD
+    tolerates = call.reading is not None and call.reading.plain != EXACT
     if name is None and tolerates and call.uses.iterated and thing in signs.KINDS_OF_PIECE:
         return f"it is named as one {thing}'s size, and a loop takes the pieces one by one"
     return (

@@ -1,11 +1,13 @@
 from __future__ import annotations
 
 from split_lint.analysis.call import Intent, SplitCall
+from split_lint.analysis.domain import origins
 from split_lint.rules import signs, wording
 from split_lint.rules.base import Problem, rule
 from split_lint.semantics.partition import EXACT, SPREAD
 from split_lint.semantics.symbolic import Expr
 
+_MOST_COORDINATES = 4
 _FRACTIONS = {2: {"half", "halves"}, 3: {"third", "thirds"}, 4: {"quarter", "quarters"}}
 
 
@@ -17,7 +19,8 @@ _FRACTIONS = {2: {"half", "halves"}, 3: {"third", "thirds"}, 4: {"quarter", "qua
 def check(call: SplitCall) -> Problem | None:
     """A count of pieces is given where the function wants a piece's size.
 
-    It is reported where the axis is n times an unknown width and n names are unpacked; where the
+    It is reported where n names are unpacked, which needs an axis of about n * n, and the axis is
+    a model's width, or the pieces are used as a model's features are; where the
     number is the whole length; where the code then uses exactly n of more pieces, or calls them
     halves; or where it is named like a count (`world_size`) and the code relies on that count.
     """
@@ -25,9 +28,11 @@ def check(call: SplitCall) -> Problem | None:
     if call.meaning != "size" or call.number is None or call.library == "onnx":
         return None
     sign = _shape_sign(call.assuming_last_axis(), call.number) or _use_sign(call, call.number)
+    sign = sign or _feature_sign(call)
     if sign is None:
         return None
-    intent = Intent(EXACT if call.length and call.length.divided_by(call.number) else SPREAD)
+    is_exact = call.divides or call.uses.unpacked == call.number.value is not None
+    intent = Intent(EXACT if is_exact else SPREAD)
     return Problem(
         f"{wording.reads_as(call)}, but {sign}; `np.split` would read it as a count: "
         f"{wording.advice(call, intent)}",
@@ -48,6 +53,25 @@ def _shape_sign(call: SplitCall, number: Expr) -> str | None:
     if length == number and not is_reused and (call.uses.iterated or signs.counted_thing(name)):
         return "that is the whole length of the axis, so the array comes back in one piece"
     return None
+
+
+def _feature_sign(call: SplitCall) -> str | None:
+    """`q, k, v = y.split(3)` fits only an axis of 7 to 9."""
+    count, length = call.uses.unpacked, (call.assumed or call).length
+    if not count or count < 2 or call.concrete_argument != count or signs.is_geometry(call):
+        return None
+    if (length and length.value is not None) or call.tested:
+        return None
+    use = signs.piece_use(call, "reshaped", "layer", "activation", "modulation")
+    if use is None and origins.is_activation(call.array_origin):
+        use = "the array is what a layer computes"
+    # Four numbers side by side are a box; four rows of a batch are nothing in particular.
+    if use is None and call.axis == 0:
+        use = signs.piece_use(call, "combined")
+    if use is None and count <= _MOST_COORDINATES:
+        return None
+    fits = f"{count} names fit only an axis of {count * (count - 1) + 1} to {count * count}"
+    return f"{fits}, and {use}" if use else fits
 
 
 def _use_sign(call: SplitCall, number: Expr) -> str | None:

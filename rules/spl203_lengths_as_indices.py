@@ -22,12 +22,13 @@ def check(call: SplitCall) -> Problem | None:
     """Piece lengths are given where the function wants cut indices.
 
     It is reported where the list repeats a number or goes down; where it comes from `len`,
-    `bincount` or `diff`; or where it adds up to the axis and is symbolic or named as lengths.
+    `bincount`, `diff` or a sum or product for each row;
+    or where it adds up to the axis and is symbolic or named as lengths.
     """
     if (
         call.function.on_list is None
         or call.function.on_list.meaning != "indices"
-        or call.kind == "int"
+        or (call.kind == "int" and call.kind_is_proven)
     ):
         return None
     sign = _origin_sign(call) or _value_sign(call)

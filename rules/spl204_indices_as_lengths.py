@@ -21,10 +21,10 @@ def check(call: SplitCall) -> Problem | None:
     It is reported where the list comes from `cumsum`, `accumulate`, `nonzero` or a range with a
     step, or where it reads `[a, a + b]` and does not add up to a known axis.
     """
-    if call.meaning != "lengths" or call.items is None or call.pieces or call.library == "onnx":
+    if call.meaning != "lengths" or call.pieces or call.library == "onnx":
         return None
     role = origins.role(call.origin)
-    if role and role.meaning == "indices" and call.items.size.value != 1:
+    if role and role.meaning == "indices" and not (call.items and call.items.size.value == 1):
         sign = f"they come from {role.source}"
     elif _are_running_totals(call):
         sign = f"each holds the one before, and {wording.axis_length(call)}"

@@ -1,81 +1,36 @@
 from __future__ import annotations
 
 from split_lint.analysis.call import Intent, SplitCall
-from split_lint.rules import signs, wording
+from split_lint.rules import wording
 from split_lint.rules.base import Problem, rule
 from split_lint.semantics.partition import SPREAD
-from split_lint.semantics.symbolic import Expr, Quotient
 
 
 @rule(
     "import torch",
-    bad="def mine(x: torch.Tensor, rank, ranks):\n    return x.split(len(x) // ranks)[rank]",
-    good="def mine(x: torch.Tensor, rank, ranks):\n    return x.tensor_split(ranks)[rank]",
+    bad="x = torch.arange(10)\nshards = x.split(len(x) // 4)",
+    good="x = torch.arange(10)\nshards = x.tensor_split(4)",
 )
 def check(call: SplitCall) -> Problem | None:
     """A size that was rounded down leaves a remainder.
 
     `split(length // n)` gives more than n pieces unless n divides the length, and code that reads
-    n of them silently loses the rest. Likewise n lengths of `length // n` fall short of the axis.
+    n of them silently loses the rest. Where the length is unknown, this is the hazard SPL404.
     """
-    return (
-        _as_size(call)
-        if call.meaning == "size"
-        else _as_lengths(call)
-        if call.meaning == "lengths"
-        else None
-    )
-
-
-def _as_size(call: SplitCall) -> Problem | None:
-    if call.floor_of is None or call.floor_of[0] != call.length:
+    length, count = call.floor_of or (None, None)
+    pieces, uses = call.pieces, call.uses
+    if call.meaning != "size" or not pieces or not count or length != call.length:
         return None
-    length, count = call.floor_of
-    if length.divided_by(count) or signs.remainder_is_checked(call, count):
-        return None
-    if call.pieces and not call.uses.unpackings and not call.uses.count_is_tested:
-        sign: str | None = (
-            f"{wording.axis_length(call)}, so this gives {wording.gives(call.pieces)}, not {count}"
-        )
-    else:
-        reliance = signs.relies_on_count(call, count) or _counted_pieces(call, count)
-        sign = reliance and f"a remainder becomes an extra piece, and {reliance}"
-    if sign is None:
-        return None
-    intent = Intent(SPREAD, str(count)) if count.value or str(count) in call.parameters else None
-    return Problem(
-        f"{wording.reads_as(call)}, which is rounded down: {sign}; "
-        f"{wording.advice(call, intent or Intent(SPREAD, str(count)))}",
-        intent=intent,
-    )
-
-
-def _counted_pieces(call: SplitCall, count: Expr) -> str | None:
-    if call.uses.unpackings or call.uses.count_is_tested or call.tested:
-        return None
-    if count in call.uses.zipped_with:
-        return "the result is zipped with that many items"
-    is_named = count.symbol and signs.counted_thing(count.symbol.name) in signs.KINDS_OF_PIECE
-    return f"`{count}` is named as the number of pieces" if is_named else None
-
-
-def _as_lengths(call: SplitCall) -> Problem | None:
-    lengths = call.numbers or []
-    share = lengths[0].symbol if len(set(lengths)) == 1 else None
-    if not isinstance(share, Quotient) or share.dividend != call.length:
-        return None
-    # Widths are nearly always even, so halves are left alone.
     if (
-        share.divisor.value != len(lengths)
-        or len(lengths) == 2
-        or signs.remainder_is_checked(call, share.divisor)
+        count.value in (None, pieces.count)
+        or uses.unpackings
+        or uses.count_is_tested
+        or uses.sliced
     ):
         return None
-    intent = Intent(SPREAD, str(len(lengths)))
+    intent = Intent(SPREAD, str(count))
     return Problem(
-        f"{len(lengths)} lengths of `{share}` fall short of the axis unless {len(lengths)} "
-        f"divides {call.length}; "
-        f"give the last one the remainder, or {wording.advice(call, intent)}",
-        "value",
-        intent,
+        f"{wording.reads_as(call)}, which is rounded down: {wording.axis_length(call)}, so this "
+        f"gives {wording.gives(pieces)}, not {count}; {wording.advice(call, intent)}",
+        intent=intent,
     )

@@ -33,13 +33,18 @@ def check(call: SplitCall) -> Problem | None:
     is_projection = origins.is_projection(call.array_origin)
     if call.kind != "int" or call.number is None or call.length is None or not is_projection:
         return None
+    # A caller's numbers hide which parts are widths, and which are constants.
+    if call.premise and call.length.value is not None and len(call.length.summands) == 2:
+        return None
     by_size = call.meaning == "size"
     count, parts = call.uses.unpacked if by_size else call.number.value, call.length.summands
     # A size may leave a shorter last piece.
     is_equal = len(set(parts[:-1] if by_size else parts)) <= 1
     if len(parts) != count or is_equal or not all(part.is_readable for part in parts):
         return None
-    if call.length.value is None and call.length.divided_by(len(parts)):
+    # `n + 2` is one width, and names that read alike may be one number.
+    is_mixed = len({part.value is None for part in parts}) > 1 or len({*map(str, parts)}) == 1
+    if is_mixed or (call.length.value is None and call.length.divided_by(len(parts))):
         return None
     widths = f"[{', '.join(map(str, parts))}]"
     return Problem(

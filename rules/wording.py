@@ -81,6 +81,13 @@ def advice(call: SplitCall, intent: Intent) -> str:
     return f"write {explicit(call, intent.reading, intent.amount)}"
 
 
+def edited_in_place(call: SplitCall, edit: str) -> str:
+    return (
+        f"a piece of {title(call)} is edited in place by {edit}, which raises when the input needs "
+        "gradients; use the out-of-place form, or clone the piece first"
+    )
+
+
 def fitting_reading(call: SplitCall) -> tuple[str, Intent | None]:
     """Which other library's reading would have worked, as the end of a message."""
     if call.library == "onnx":

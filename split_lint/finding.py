@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-SEVERITIES = {"0": "error", "1": "error", "2": "warning", "3": "note"}
+SEVERITIES = {"0": "error", "1": "error", "2": "warning", "3": "note", "4": "warning"}
 
 
 class Location(NamedTuple):

@@ -12,13 +12,15 @@ from functools import cache
 from split_lint.finding import FileError, Finding, UnreadableFile, UsageError
 from split_lint.run.configuration import Configuration
 from split_lint.run.memory import without_collection
+from split_lint.settings import HAZARDS
 from split_lint.source.discovery import is_excluded
 from split_lint.source.prefilter import may_split
 
 
 @cache
-def _configuration(cwd: str) -> Configuration:
-    return Configuration()
+def _configuration(cwd: str, hazards: bool) -> Configuration:
+    # flake8 narrows the family down to what its own selectors name.
+    return Configuration({"extend-select": [HAZARDS]} if hazards else None)
 
 
 @cache
@@ -31,6 +33,7 @@ def _load_engine() -> None:
 
 class Plugin:
     _heeds_noqa = True
+    _wants_hazards = False
 
     def __init__(self, tree: ast.Module, lines: list[str], filename: str) -> None:
         self._tree, self._lines, self._path = tree, lines, os.path.abspath(filename)
@@ -42,6 +45,8 @@ class Plugin:
     @classmethod
     def parse_options(cls, options: argparse.Namespace) -> None:
         cls._heeds_noqa = not options.disable_noqa
+        selectors = [*(options.select or ()), *(options.extend_select or ())]
+        cls._wants_hazards = any(selector.startswith(HAZARDS) for selector in selectors)
 
     def run(self) -> Iterator[tuple[int, int, str, type]]:
         for finding in self._findings():
@@ -60,7 +65,7 @@ class Plugin:
             return [FileError.unexpected(error).finding]
 
     def _examine(self, code: str) -> list[Finding]:
-        configuration = _configuration(os.getcwd())
+        configuration = _configuration(os.getcwd(), self._wants_hazards)
         settings = configuration.for_file(self._path)
         if is_excluded(self._path, configuration.for_folder, with_defaults=False):
             return []

@@ -9,6 +9,8 @@ from functools import cache
 from typing import NamedTuple
 
 DEFAULT_API_MODULE = "split_lint.api"
+# The family that is on only where a selector starts with this.
+HAZARDS = "SPL4"
 DEFAULT_EXCLUDE = (
     *(".bzr", ".direnv", ".eggs", ".git", ".git-rewrite", ".hg", ".ipynb_checkpoints"),
     *(".mypy_cache", ".nox", ".pants.d", ".pyenv", ".pytest_cache", ".pytype", ".ruff_cache"),
@@ -27,13 +29,19 @@ class Glob(NamedTuple):
 class Settings(NamedTuple):
     # The folder of the project's pyproject.toml.
     root: str = "."
-    # The codes that are reported. None stands for all.
+    # The codes that are reported. None stands for the default: all but the hazards.
     codes: tuple[str, ...] | None = None
     exclude: tuple[Glob, ...] = ()
     per_file_ignores: tuple[tuple[Glob, tuple[str, ...]], ...] = ()
     fix_style: str | None = None
     api_module: str | None = None
     aliases: tuple[tuple[str, str], ...] = ()
+    follow_imports: bool = True
+    fix_uneven: str = "keep"
+    fail_on: str = "note"
+    # Absolute paths.
+    baseline: str | None = None
+    record: str | None = None
 
     @property
     def api(self) -> str:
@@ -43,7 +51,7 @@ class Settings(NamedTuple):
         return matches(self.exclude, path)
 
     def reports(self, code: str, path: str) -> bool:
-        if self.codes is not None and code not in self.codes:
+        if code.startswith(HAZARDS) if self.codes is None else code not in self.codes:
             return False
         for glob, codes in self.per_file_ignores:
             is_negated = glob.pattern.startswith("!")

@@ -107,6 +107,10 @@ class SplitCall:
     premise: str | None = None
     # The same call with a caller's arguments, or with defaults and other assumed numbers.
     variants: list[SplitCall] = field(default_factory=list)
+    # The one among them that assumes only what the project's code says, and no default.
+    assumed: SplitCall | None = None
+    # The symbols that the function has passed to other calls before this one.
+    handed_on: frozenset[Symbol] = frozenset()
 
     @property
     def library(self) -> str | None:
@@ -168,6 +172,13 @@ class SplitCall:
         if self.length is None or self.length.value is None or self.concrete_argument is None:
             return None
         return partition(reading, self.length.value, self.concrete_argument)
+
+    @property
+    def divides(self) -> bool:
+        """Whether the argument is proven to divide the axis."""
+        if self.kind != "int" or self.length is None or self.number is None:
+            return False
+        return self.is_checked_even or self.length.divided_by(self.number) is not None
 
     @property
     def pieces(self) -> Pieces | None:

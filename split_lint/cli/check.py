@@ -115,7 +115,7 @@ def _work(
     if caches and not is_model(task.path):
         from split_lint.run.cache import Entry
 
-        Entry(cache_dir, task.path, data, task.settings).store(report.findings)
+        Entry(cache_dir, task.path, data, task.settings).store(report.findings, report.files_read)
     return report
 
 

@@ -9,7 +9,7 @@ from typing import Any
 
 from split_lint.cli.terminal import warn
 from split_lint.finding import UsageError
-from split_lint.run.configuration import FIX_STYLES, KEYS, Configuration
+from split_lint.run.configuration import CHOICES, KEYS, Configuration
 from split_lint.run.task import Task
 from split_lint.source.discovery import discover, is_excluded
 
@@ -37,6 +37,11 @@ def add_settings_arguments(parser: argparse.ArgumentParser) -> None:
         "--api-module", metavar="MODULE", help="where the explicit API is imported from"
     )
     add_list(group, "--aliases", "MODULE=LIBRARY", "treat the project's own wrapper as a library")
+    group.add_argument(
+        "--follow-imports",
+        action=argparse.BooleanOptionalAction,
+        help="read the project's other files (default: yes)",
+    )
 
 
 def add_file_arguments(parser: argparse.ArgumentParser) -> None:
@@ -75,7 +80,9 @@ def add_rule_arguments(parser: argparse.ArgumentParser) -> None:
 
 def add_fix_style_argument(group: argparse._ActionsContainer) -> None:
     group.add_argument(
-        "--fix-style", choices=FIX_STYLES, help="rewrite to the API, or to native keywords"
+        "--fix-style",
+        choices=CHOICES["fix-style"],
+        help="rewrite to the API, or to native keywords",
     )
 
 

@@ -10,11 +10,11 @@ from typing import NamedTuple
 from split_lint.analysis.call import SplitCall
 from split_lint.analysis.finder import find_calls
 from split_lint.engine import noqa
-from split_lint.engine.verdict import judge
+from split_lint.engine.verdict import verdicts
 from split_lint.finding import Edit, Finding, Fix, LocatedEdit, Rewrite
 from split_lint.fixers.choose import choose_rewrite
 from split_lint.fixers.imports import Imports
-from split_lint.settings import Settings
+from split_lint.settings import HAZARDS, Settings
 from split_lint.source.document import Document
 from split_lint.source.lexing import STRING_OR_COMMENT
 
@@ -31,6 +31,8 @@ class Diagnosis(NamedTuple):
 class Examination(NamedTuple):
     diagnoses: list[Diagnosis]
     imports: Imports
+    # The other files that the findings depend on.
+    files_read: set[str]
 
     @property
     def findings(self) -> list[Finding]:
@@ -48,14 +50,16 @@ def examine(
     tree: ast.Module | None = None,
 ) -> Examination:
     """Raises `FileError` where the document cannot be analysed."""
-    calls = find_calls(document, path, settings, pruning=pruning, tree=tree)
-    verdicts = [(call, *verdict) for call in calls if (verdict := judge(call))]
-    codes = {rule.code for _, rule, _ in verdicts}
+    files_read: set[str] = set()
+    calls = find_calls(document, path, settings, pruning=pruning, tree=tree, files_read=files_read)
+    with_hazards = any(code.startswith(HAZARDS) for code in settings.codes or ())
+    judged = [(call, *verdict) for call in calls for verdict in verdicts(call, with_hazards)]
+    codes = {rule.code for _, rule, _ in judged}
     reported = {code for code in codes if settings.reports(code, path)}
     directives = noqa.Directives(document) if heeds_noqa and reported else None
     imports = imports_of(document, path, settings, calls)
     diagnoses = []
-    for call, rule, problem in verdicts:
+    for call, rule, problem in judged:
         end = _end_of(document, problem.reaches, call.end)
         if rule.code not in reported or (
             directives and directives.suppress(rule.code, call.start, end)
@@ -85,7 +89,7 @@ def examine(
             fix,
         )
         diagnoses.append(Diagnosis(finding, call, rewrite if fix else None))
-    return Examination(diagnoses, imports)
+    return Examination(diagnoses, imports, files_read)
 
 
 def _end_of(document: Document, code: str, after: int) -> int:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import cache
+from itertools import islice
 
 from split_lint.analysis.call import SplitCall
 from split_lint.rules import all_rules
@@ -14,6 +15,7 @@ from split_lint.semantics.errors import is_caught
 from split_lint.semantics.partition import Pieces, Refusal
 
 _LIKELY_FAILURE = "SPL220"
+_ROUNDS_TO_ZERO = "SPL208"
 _IN_SOME_VERSIONS = "SPL221"
 # What these rules object to is the function that is called, which a rewrite replaces.
 _CURED_BY_THE_API = ("SPL101", "SPL102", "SPL217", "SPL219")
@@ -32,6 +34,16 @@ def judge(call: SplitCall) -> Verdict | None:
     return None if call.is_explicit else next(_objections(call, "SPL3"), None)
 
 
+def verdicts(call: SplitCall, with_hazards: bool) -> list[Verdict]:
+    """A hazard stands beside a note, and gives way to an error or a warning."""
+    verdict = judge(call)
+    found = [verdict] if verdict else []
+    if with_hazards and (verdict is None or verdict[0].severity == "note"):
+        hazards = (h for h in _objections(call, "SPL4") if not _is_expected(call, h[1]))
+        return [*islice(hazards, 1), *found]
+    return found
+
+
 def _as_certain_as_it_is(call: SplitCall, rule: Rule, problem: Problem) -> Verdict:
     """The one place that lets an SPL1 stand: any assumption makes it a warning."""
     if versions := _versions(call, rule):
@@ -43,7 +55,11 @@ def _as_certain_as_it_is(call: SplitCall, rule: Rule, problem: Problem) -> Verdi
 
 def _likely_bug(call: SplitCall) -> Verdict | None:
     error = next(_objections(call, "SPL1"), None) if call.premise else None
-    objections = [(all_rules()[_LIKELY_FAILURE], error[1])] if error else _objections(call, "SPL2")
+    objections = _objections(call, "SPL2")
+    if error:
+        named = all_rules()[_ROUNDS_TO_ZERO].find(call)
+        code = _ROUNDS_TO_ZERO if named else _LIKELY_FAILURE
+        objections = iter([(all_rules()[code], named or error[1])])
     for rule, problem in objections:
         if not _is_expected(call, problem):
             return rule, _prefixed(problem, call.premise) if call.premise else problem
@@ -75,7 +91,7 @@ def _versions(call: SplitCall, rule: Rule) -> str | None:
 
 
 def _assumption(call: SplitCall, rule: Rule) -> str:
-    if not call.proven:
+    if not (call.proven and call.is_array):
         return f"if the array is {LIBRARY_TITLES[call.library or 'api']}'s"
     if call.length_assumption and rule.find(replace(call, length=None)) is None:
         return call.length_assumption

@@ -16,9 +16,12 @@ import split_lint.rules
 from split_lint.finding import Finding, Fix, LocatedEdit, Location
 from split_lint.settings import Settings
 from split_lint.source.project import project_of
+from split_lint.source.stamps import stamp
 from split_lint.source.writing import write_atomically
 
 _DIGEST_SIZE = 32
+# Many files import the same few.
+_stamp = cache(stamp)
 
 
 class Entry:
@@ -41,12 +44,14 @@ class Entry:
                 seal, payload = file.read(_DIGEST_SIZE), file.read()
         except OSError:
             return None
-        return (
-            [_finding(*row) for row in json.loads(payload)] if seal == self._seal(payload) else None
-        )
+        if seal != self._seal(payload):
+            return None
+        rows, stamps = json.loads(payload)
+        is_current = all(_stamp(file) == old for file, old in stamps.items())
+        return [_finding(*row) for row in rows] if is_current else None
 
-    def store(self, findings: list[Finding]) -> None:
-        payload = json.dumps(findings).encode()
+    def store(self, findings: list[Finding], files_read: tuple[str, ...]) -> None:
+        payload = json.dumps([findings, {file: _stamp(file) for file in files_read}]).encode()
         with contextlib.suppress(OSError):
             if not os.path.isdir(self._folder):
                 os.makedirs(self._folder, exist_ok=True)

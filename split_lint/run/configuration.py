@@ -9,13 +9,18 @@ from typing import Any
 
 from split_lint.finding import UsageError
 from split_lint.rules import rule_modules
-from split_lint.settings import DEFAULT_EXCLUDE, Glob, Settings
+from split_lint.settings import DEFAULT_EXCLUDE, HAZARDS, Glob, Settings
 
 Table = dict[str, Any]
 _LISTS = ("select", "extend-select", "ignore", "extend-ignore", "exclude", "extend-exclude")
 _TABLES = ("per-file-ignores", "extend-per-file-ignores", "aliases")
-KEYS = (*_LISTS, *_TABLES, "fix-style", "api-module")
-FIX_STYLES = ("api", "native")
+_PATHS = ("baseline", "record")
+CHOICES = {
+    "fix-style": ("api", "native"),
+    "fix-uneven": ("keep", "error"),
+    "fail-on": ("note", "warning", "error"),
+}
+KEYS = (*_LISTS, *_TABLES, *_PATHS, *CHOICES, "api-module", "follow-imports")
 
 
 def suggestion(word: str, choices: Iterable[str]) -> str:
@@ -94,7 +99,7 @@ class Configuration:
     def _build(self, layers: list[tuple[Table, str]], root: str) -> Settings:
         """Each layer is a table with the folder that its globs start from. Later ones win."""
         layers = [*layers, (self._flags, self._cwd)]
-        enabled = set(rule_modules())
+        enabled = {code for code in rule_modules() if not code.startswith(HAZARDS)}
         exclude = [Glob(pattern, root) for pattern in DEFAULT_EXCLUDE]
         ignores: list[tuple[Glob, tuple[str, ...]]] = []
         also_excluded: list[Glob] = []
@@ -108,6 +113,12 @@ class Configuration:
                 ignores = _ignores(layer["per-file-ignores"], base)
             also_ignored += _ignores(layer.get("extend-per-file-ignores", {}), base)
         merged = {key: value for layer, _ in layers for key, value in layer.items()}
+        paths = {
+            key: os.path.normpath(os.path.join(base, layer[key]))
+            for layer, base in layers
+            for key in _PATHS
+            if key in layer
+        }
         return Settings(
             root,
             tuple(sorted(enabled)),
@@ -116,6 +127,11 @@ class Configuration:
             merged.get("fix-style"),
             merged.get("api-module"),
             tuple(sorted(_flat(merged.get("aliases", {})).items(), reverse=True)),
+            merged.get("follow-imports", True),
+            merged.get("fix-uneven", "keep"),
+            merged.get("fail-on", "note"),
+            paths.get("baseline"),
+            paths.get("record"),
         )
 
 
@@ -147,7 +163,8 @@ def _select(layer: Table, enabled: set[str]) -> set[str]:
     ]
     for _, ignored, selector in sorted(choices):
         codes = set(codes_for(selector))
-        enabled = enabled - codes if ignored else enabled | codes
+        chosen = {c for c in codes if selector.startswith(HAZARDS) or not c.startswith(HAZARDS)}
+        enabled = enabled - codes if ignored else enabled | chosen
     return enabled
 
 
@@ -185,11 +202,15 @@ def _validate(table: object) -> None:
         elif key in _TABLES:
             for pattern, selectors in value.items():
                 _validate_list(f"{key}.{pattern}", selectors, holds_codes=True)
-        elif key == "fix-style" and value not in FIX_STYLES:
+        elif key in CHOICES and value not in CHOICES[key]:
+            options = " or ".join(f"`{choice}`" for choice in CHOICES[key])
             raise UsageError(
-                "`fix-style` must be `api` or `native`, not "
-                f"`{value}`{suggestion(str(value), FIX_STYLES)}"
+                f"`{key}` must be {options}, not `{value}`{suggestion(str(value), CHOICES[key])}"
             )
+        elif key in _PATHS and not (isinstance(value, str) and value):
+            raise UsageError(f"`{key}` must be the path of a file")
+        elif key == "follow-imports" and not isinstance(value, bool):
+            raise UsageError("`follow-imports` must be true or false")
         elif key == "api-module" and not (isinstance(value, str) and is_module_name(value)):
             raise UsageError(f"`api-module` must be a module's dotted name, not `{value}`")
 

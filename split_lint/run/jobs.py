@@ -20,9 +20,8 @@ def check(task: Task, data: bytes, *, pruning: bool = True) -> Report:
         from split_lint.engine import onnx_model
 
         return Report(onnx_model.Model(data, task.path, task.settings).findings())
-    return Report(
-        examine(decode(task.path, data), task.path, task.settings, pruning=pruning).findings
-    )
+    examination = examine(decode(task.path, data), task.path, task.settings, pruning=pruning)
+    return Report(examination.findings, files_read=tuple(sorted(examination.files_read)))
 
 
 def fix(task: Task, data: bytes, *, unsafe: bool) -> Report:
@@ -87,9 +86,11 @@ def list_calls(task: Task, data: bytes) -> Report:
 def _row(
     call: SplitCall, start: Location, end: Location
 ) -> tuple[Location, Location, str, dict[str, Any]]:
-    length = call.length
+    length = (call.assumed or call).length
     # A dimension that is known only as itself says nothing.
-    is_known = length and length.is_readable and not (length.symbol and length.symbol.is_length)
+    own = f"{call.array.text}.shape[" if call.array else ""
+    is_itself = length and length.symbol and length.symbol.name.startswith(own)
+    is_known = length and length.is_readable and not is_itself
     has_meaning = call.reading and not call.missing_from
     return (
         start,

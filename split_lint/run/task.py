@@ -33,3 +33,5 @@ class Report(NamedTuple):
     unfixed: tuple[Finding, ...] = ()
     # Rows for `list`, or notes from `migrate`.
     items: tuple[Any, ...] = ()
+    # The other files that the findings depend on.
+    files_read: tuple[str, ...] = ()

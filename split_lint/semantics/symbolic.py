@@ -15,8 +15,8 @@ _DEEPEST_QUOTIENT = 6
 class Assumption(NamedTuple):
     """What a symbol is unless something out of sight changes it. It never proves anything."""
 
-    # None for a default that is no number.
-    value: Expr | None
+    # A number or a list of them. None for a default that is neither.
+    value: Expr | tuple[Expr, ...] | None
     reason: str
     # Callers are expected to replace a default, and not a constant.
     is_default: bool = False

@@ -5,9 +5,14 @@ from __future__ import annotations
 import ast
 import os
 import re
+import sys
 from collections.abc import Iterator
+from functools import lru_cache
 
+from split_lint.finding import InvalidSyntax
 from split_lint.settings import DEFAULT_EXCLUDE
+from split_lint.source.document import Document
+from split_lint.source.limits import check_size
 from split_lint.source.parsing import parse_with_ast
 
 _MOST_SEARCHED_FILES = 20_000
@@ -30,7 +35,22 @@ def candidates(module: str, importer: str, root: str) -> list[str]:
         is_inside = importer.startswith(os.path.join(root, ""))
         folders = [package_root(importer), *([root, os.path.join(root, "src")] * is_inside)]
     stems = (os.path.join(folder, *name.split(".")) for folder in dict.fromkeys(folders))
-    return [file for stem in stems for file in (os.path.join(stem, "__init__.py"), f"{stem}.py")]
+    files = [file for stem in stems for file in (os.path.join(stem, "__init__.py"), f"{stem}.py")]
+    return files if name else files[:1]
+
+
+def may_be_own(path: str) -> bool:
+    return path.partition(".")[0] not in sys.stdlib_module_names
+
+
+@lru_cache(maxsize=8)
+def parsed(file: str) -> tuple[Document, ast.Module]:
+    """Raises `FileError`."""
+    document = Document.decode(_read(file))
+    check_size(document.code)
+    if not isinstance(tree := parse_with_ast(document.code), ast.Module):
+        raise InvalidSyntax(f"{file} does not parse")
+    return document, tree
 
 
 def locate(module: str, importer: str, root: str) -> str | None:

@@ -59,10 +59,10 @@ def test_a_finding_survives_a_respelling(code):
     for name, way in WAYS.items():
         source = respelled(rule.bad, way) or rule.bad
         ast.parse(source)
-        findings = lint(source)
-        assert findings == lint(source, pruning=False), name
+        findings = lint(source, hazards=True)
+        assert findings == lint(source, hazards=True, pruning=False), name
         # A number that is only assumed makes an error a warning.
-        lost += [name] * {code, "SPL220"}.isdisjoint(finding.code for finding in findings)
+        lost += [name] * {code, "SPL208", "SPL220"}.isdisjoint(finding.code for finding in findings)
     assert lost == []
 
 

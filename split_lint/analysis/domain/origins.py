@@ -162,6 +162,8 @@ _ROLES = {
 def role(origin: Origin) -> Role | None:
     """What a list's items stand for."""
     origin = origin.through("slice", "shift")
+    if origin.through("//", "elementwise").step == "counts":
+        return Role("lengths", f"a `{origin.through('//', 'elementwise').name}` for each row")
     if origin.step in _ROLES:
         return Role(_ROLES[origin.step], f"`{origin.step}`")
     if stepped_range(origin):
@@ -170,11 +172,40 @@ def role(origin: Origin) -> Role | None:
         source, element = origin.inputs
         if element.step == "len":
             return Role("lengths", "the length of each item")
-        return role(source) if element.step == "element" else None
+        if element.step == "*" and all(part.step == "element" for part in element.inputs):
+            return Role("lengths", "the product of each item's sides")
+        return role(source) if element.through("*", "//").step == "element" else None
     # `offsets[1:] - offsets[:-1]` turns cut points into lengths.
     if origin.step == "-" and [part.step for part in origin.inputs] == ["slice", "slice"]:
         return Role("lengths", "differences")
     return None
+
+
+def joined_count(origin: Origin) -> Expr | None:
+    """The number of arrays that were concatenated to give this one."""
+    origin = origin.through("elementwise")
+    return origin.inputs[0].value if origin.step == "join" and origin.inputs else None
+
+
+def is_joined(origin: Origin) -> bool:
+    """Whether arrays were concatenated on the way to this one."""
+    return origin.step == "join" or any(map(is_joined, origin.inputs))
+
+
+def upper_bounds(origin: Origin) -> list[Expr]:
+    """The numbers of whose `min` this is the result."""
+    return [part.value for part in origin.inputs if part.value] if origin.step == "min" else []
+
+
+def divisor_bounds(origin: Origin) -> list[Expr]:
+    """The numbers that the divisor of a quotient does not exceed."""
+    quotient = origin.through("int", "floor")
+    return upper_bounds(quotient.inputs[1]) if len(quotient.inputs) == 2 else []
+
+
+def is_activation(origin: Origin) -> bool:
+    """Whether the array is what a model computes: a layer's input or output, or made from one."""
+    return bool({"input", "weights"} & origin.sources)
 
 
 def is_projection(origin: Origin) -> bool:

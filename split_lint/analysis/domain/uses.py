@@ -6,6 +6,17 @@ from dataclasses import dataclass, field, replace
 
 from split_lint.semantics.symbolic import Expr
 
+PIECE_USES = {
+    "activation": "a piece goes through an activation",
+    "combined": "the pieces are combined with each other",
+    "layer": "a piece is fed to a layer",
+    "modulation": "a piece scales or shifts a layer's output",
+    "reshaped": "a piece is reshaped to the model's own sizes",
+    "measured": "the length of a piece is read",
+    "indexed": "a later row of a piece is read",
+    "needs items": "a piece's first or last item, or its minimum or maximum, is read",
+}
+
 
 @dataclass(frozen=True)
 class Unpacking:
@@ -46,6 +57,8 @@ class Uses:
     sliced: bool = False
     # A piece is used as only an array is (True), or as only something else is (False).
     as_array: bool | None = None
+    # What is done with the pieces, each as a key of `PIECE_USES`.
+    of_pieces: set[str] = field(default_factory=set)
     # The result is joined, changed, compared or hashed, so a list and a tuple are not alike.
     needs_container: bool = False
     # The code tests, or loops up to, the number of pieces.

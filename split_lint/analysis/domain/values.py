@@ -6,13 +6,13 @@ is described, and never make a fix safe or an error certain.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING
 
 from split_lint.analysis.domain.origins import UNKNOWN, Origin, agreed, loop_bound
 from split_lint.analysis.domain.shapes import Shape, is_anonymous
-from split_lint.semantics.symbolic import Assumption, Expr, Symbol
+from split_lint.semantics.symbolic import Expr, Symbol
 
 if TYPE_CHECKING:
     from split_lint.analysis.domain.uses import Uses
@@ -267,37 +267,6 @@ def named(value: Value, name: str) -> Value:
     return value
 
 
-def unpinned(value: Value, symbol: Symbol, reason: str) -> Value:
-    """The value with its numbers only assumed, because code out of sight may replace them."""
-    if isinstance(value, Int) and value.expr.value is not None:
-        return replace(value, expr=Expr.of(symbol.assuming(Assumption(value.expr, reason))))
-    if isinstance(value, Items) and value.items:
-        items = (unpinned(v, symbol.member(f"[{i}]"), reason) for i, v in enumerate(value.items))
-        return replace(value, items=tuple(items))
-    return value
-
-
-def substituted(value: Value, lookup: Callable[[Symbol], Expr | None]) -> Value:
-    """The value with each symbol replaced for which `lookup` has an expression."""
-    if isinstance(value, Int | Unknown):
-        expr = value.expr.substitute(lookup)
-        if isinstance(value, Unknown) and value.hint == "int" and expr.value is not None:
-            return Int(expr, origin=value.origin)
-        return value if expr is value.expr else replace(value, expr=expr)
-    if isinstance(value, Items) and value.items:
-        return replace(value, items=tuple(substituted(item, lookup) for item in value.items))
-    if isinstance(value, Array):
-        dims = tuple(dim.substitute(lookup) for dim in value.shape.dims)
-        return replace(value, shape=replace(value.shape, dims=dims))
-    return value
-
-
-def default_of(value: Value | None, name: str) -> Assumption | None:
-    """What may be assumed of something that has this default."""
-    number = value.expr if isinstance(value, Int) and value.expr.value is not None else None
-    return Assumption(number, f"`{name}` at its default, {number}", True) if value else None
-
-
 def forgotten(value: Value) -> Value:
     """The value once its contents may have been changed in place."""
     if isinstance(value, Items):
@@ -389,6 +358,8 @@ def _join_kinds(first: Value, second: Value) -> Value:
             return Reference(tuple(dict.fromkeys(first.paths + second.paths)))
         case (Reference() as module, Nothing()) | (Nothing(), Reference() as module):
             return module
+        case (Layer() as layer, Nothing()) | (Nothing(), Layer() as layer):
+            return layer
         case Layer(), Layer() if first.library == second.library:
             same = (first.width, first.axis) == (second.width, second.axis)
             return first if same else Layer(first.library, may_return_anything=True)

@@ -207,7 +207,8 @@ def _join(op: Operation) -> Value:
         shape = shapes.insert(max(part_shapes, key=lambda s: s.rest is None), axis, parts.size)
     else:
         shape = shapes.concatenate(part_shapes, axis)
-    return replace(derived(op.library, shape, *inputs), ids=frozenset({object()}))
+    result = derived(op.library, shape, Int(parts.size), *inputs, step="join")
+    return replace(result, ids=frozenset({object()}))
 
 
 def _reduce(op: Operation) -> Value:
@@ -239,6 +240,14 @@ def _reduce(op: Operation) -> Value:
     return op.giving(shapes.remove(op.shape, axes, keep), False) if axes else op.unknown()
 
 
+def _count_rows(op: Operation) -> Value:
+    """A sum or product along an axis, which as a list is one count for each row."""
+    result = _reduce(op)
+    if isinstance(result, Array) and op.given.get(1, *_AXIS) and result.shape.rank in (None, 1):
+        result.origin = result.origin._replace(step="counts", name=op.name)
+    return result
+
+
 def _matmul(op: Operation) -> Value:
     other = shape_of(op.given.get(1))
     if len(op.given.positional) < 2 or (op.name == "dot" and other.rank != 2):
@@ -246,7 +255,7 @@ def _matmul(op: Operation) -> Value:
     if op.name == "linear":
         if other.rank not in (None, 2) or op.library != "torch":
             return op.unknown()
-        shape = op.shape.with_dim(-1, other.dim(0))
+        shape = op.shape.with_dim(-1, other.dim(-2 if len(other.dims) > 1 else 0))
         return derived(op.library, shape, *op.given.positional, step="matmul")
     if op.name == "dot" and op.shape.rank == 0:
         return op.unknown()
@@ -313,7 +322,10 @@ def _tolist(op: Operation) -> Value:
         return _item(op)
     if not isinstance(source, Items):
         element = Int() if dtype_of(op.input) == "int" and op.shape.rank == 1 else None
-        return Items(element=element, size=op.shape.dim(0), ids=frozenset({object()}))
+        origin = op.input.origin
+        return Items(
+            element=element, size=op.shape.dim(0), ids=frozenset({object()}), origin=origin
+        )
     items = source.items and tuple(
         replace(v, is_numpy=False) if isinstance(v, Int) else v for v in source.items
     )
@@ -411,6 +423,7 @@ _ROWS = (
     Row(_same_shape, "dropout", 3, "p rate training"),
     Row(_same_shape, "layer_norm", 5, "bias eps normalized_shape weight"),
     Row(_same_shape, "masked_fill_", 3),
+    Row(_same_shape, "erf exp2 expm1 log1p reciprocal sign", 1),
     Row(_round, "ceil floor rint round", 1),
     Row(_reshape, "reshape view", _LOOSE, "newshape shape size"),
     Row(_flatten, "flatten", 3, "end_axis end_dim start_axis start_dim stop_axis"),
@@ -424,7 +437,8 @@ _ROWS = (
     Row(_expand, "broadcast_to expand", _LOOSE, "shape size"),
     Row(_join, "cat concat concatenate stack", 2, "arrays axis dim tensors values x xs"),
     Row(_join, "hstack vstack", 1),
-    Row(_reduce, "amax amin max mean min prod sum", 2, "axis dim keepdim keepdims"),
+    Row(_reduce, "amax amin max mean min", 2, "axis dim keepdim keepdims"),
+    Row(_count_rows, "prod sum", 2, "axis dim keepdim keepdims"),
     Row(_reduce, "reduce_max reduce_mean reduce_min reduce_sum", 2, "axis keepdims"),
     Row(_matmul, "bmm dot matmul mm", 2),
     Row(_matmul, "linear", 3, "bias"),

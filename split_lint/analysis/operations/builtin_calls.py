@@ -265,7 +265,9 @@ FUNCTIONS: dict[str, Callable[[Arguments], Value]] = {
     "builtins.list": lambda given: as_items(given.get(0), "list"),
     "builtins.map": _map,
     "builtins.max": lambda given: _extreme(max, given),
-    "builtins.min": lambda given: _extreme(min, given),
+    "builtins.min": lambda given: replace(
+        _extreme(min, given), origin=computed("min", *given.positional)
+    ),
     "builtins.range": range_items,
     "builtins.repr": lambda _: Text(),
     "builtins.round": _first(lambda value: rounded(value, "round")),

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import replace
 
+from split_lint.analysis.domain.assumptions import assumed
 from split_lint.analysis.domain.origins import CONSTANT, MEASURED, UNKNOWN, Origin
 from split_lint.analysis.domain.shapes import ONE, Shape, permute, slice_length, swap
 from split_lint.analysis.domain.values import (
@@ -208,6 +209,10 @@ def numpy_scalar(dtype: str | None) -> Value:
 
 
 def _indexed_shape(shape: Shape, parts: tuple[Value, ...]) -> Shape:
+    is_vague = len(parts) == 1 and isinstance(parts[0], Array | Unknown) and not dtype_of(parts[0])
+    if is_vague and shape.rank and shape.rank > 1:
+        reason = "an index that picks along the first axis"
+        return Shape.unknown(*(assumed(dim, reason) for dim in shape.dims[1:]))
     if len(parts) == 1 and isinstance(parts[0], Array | Items):
         return _selected_rows(shape, parts[0])
     if not all(

@@ -68,6 +68,7 @@ _ARRAY_METHODS = _TORCH_METHODS | {
     *("tolist", "item", "unique", "transpose", "view", "get_shape"),
 }
 _ARITHMETIC = {"abs", "clamp", "exp", "mean", "mul", "mul_", "pow", "sum", "tanh", "unbind"}
+_ROW_COUNTS = ("prod", "sum")
 _PANDAS_KEEPING = {
     *("assign", "astype", "copy", "drop", "drop_duplicates", "dropna", "fillna", "head", "merge"),
     *("query", "reindex", "rename", "reset_index", "sample", "set_index", "sort_index"),
@@ -179,6 +180,7 @@ def call_method(base: Value, name: str, given: Arguments) -> Value:
         return Unknown(foreign=True)
     is_array = isinstance(base, Array)
     looks_like_array = isinstance(base, Unknown | Items | Float) and name in _ARRAY_METHODS
+    looks_like_array |= isinstance(base, Unknown) and name in _ROW_COUNTS and not base.foreign
     if not is_array and not looks_like_array and not (isinstance(base, Int) and name == "item"):
         return Unknown(foreign=name in ("read", "readline", "replace", "group"))
     library = base.library if isinstance(base, Array) else None

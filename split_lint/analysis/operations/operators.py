@@ -180,13 +180,14 @@ def _on_arrays(symbol: str, left: Value, right: Value) -> Array:
     library = winners.pop() if len(winners) == 1 else None
     result = derived(library, combine(shape_of(left), shape_of(right)), left, right, step=symbol)
     kinds = {dtype_of(left), dtype_of(right)}
+    is_scalar = isinstance(right, Int) or (isinstance(right, Unknown) and symbol == "//")
     if symbol in _ORDERINGS or (kinds == {"bool"} and symbol in "&|^"):
         result.dtype = "bool"
     elif symbol == "/" or "float" in kinds:
         result.dtype = "float"
     elif kinds == {"int"}:
         result.dtype = "int"
-    if isinstance(left, Array) and left.contents and isinstance(right, Int) and symbol in "+-":
+    if isinstance(left, Array) and left.contents and is_scalar and symbol in ("+", "-", "*", "//"):
         result.contents = Items(origin=computed("shift", left.contents))
     elif symbol == "-" and all(isinstance(listed(value), Items) for value in (left, right)):
         differences = computed(symbol, listed(left), listed(right))

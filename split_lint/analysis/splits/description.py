@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 
 from split_lint.analysis.call import Argument, SplitCall
+from split_lint.analysis.domain.assumptions import Assumer, substituted
 from split_lint.analysis.domain.origins import source_list
 from split_lint.analysis.domain.shapes import Shape
 from split_lint.analysis.domain.state import State
@@ -22,15 +23,12 @@ from split_lint.analysis.domain.values import (
     expr_of,
     int_of,
     shape_of,
-    substituted,
 )
 from split_lint.analysis.operations.builtin_calls import fold
 from split_lint.analysis.operations.operators import derived, dtype_of
 from split_lint.semantics.function import Function, ValueType
 from split_lint.semantics.partition import POLICIES, Reading
-from split_lint.semantics.symbolic import Expr, Symbol, total
-
-_DEEPEST_ASSUMPTION = 4
+from split_lint.semantics.symbolic import Expr, total
 
 
 def bind_arguments(call: SplitCall, arguments: list[Argument]) -> None:
@@ -126,36 +124,20 @@ def describe(call: SplitCall, state: State) -> None:
     call.tested = frozenset(filter(state.has_tested, symbols))
 
 
-def assumed_variant(call: SplitCall, state: State, defaults: bool = True) -> SplitCall | None:
+def assumed_variant(call: SplitCall, state: State, with_defaults: bool) -> SplitCall | None:
     """The call with the numbers that are only assumed put in. None where there is none."""
-    # A test of an assumed number may be there to rule this very run out.
-    if any(symbol.assumed for symbol in state.all_tested) and defaults:
-        return assumed_variant(call, state, defaults=False)
-    reasons: set[str] = set()
-
-    def assume(symbol: Symbol, depth: int = 0) -> Expr | None:
-        value, reason, is_default = symbol.assumed or (None, "", False)
-        if value is None or depth > _DEEPEST_ASSUMPTION or (is_default and not defaults):
-            return None
-        if value.value is not None and state.has_tested(symbol):
-            return None
-        reasons.add(reason)
-        return value.substitute(lambda inner: assume(inner, depth + 1))
-
-    def put_in(argument: Argument | None) -> Argument | None:
-        return argument and argument._replace(value=substituted(argument.value, assume))
-
-    array, argument, axis = map(put_in, (call.array, call.argument, call.axis_argument))
-    if not reasons:
+    assumer = Assumer(with_defaults, state.all_tested)
+    array, argument, axis = (
+        given and given._replace(value=assumer.put_into(given.value))
+        for given in (call.array, call.argument, call.axis_argument)
+    )
+    if not assumer.reasons:
         return None
     variant = replace(call, array=array, argument=argument, axis_argument=axis, variants=[])
-    variant.premise = ", and ".join(filter(None, [call.premise, _listed(reasons)]))
+    reasons = "with " + " and ".join(sorted(assumer.reasons))
+    variant.premise = f"{call.premise}, and {reasons}" if call.premise else reasons
     describe(variant, state)
     return variant
-
-
-def _listed(reasons: set[str]) -> str:
-    return "with " + " and ".join(sorted(reasons))
 
 
 def _axis(call: SplitCall, shape: Shape) -> int | None:

@@ -145,6 +145,10 @@ def weigh_signs(call: SplitCall, signs: Mapping[Symbol, bool], survey: Survey) -
         return False
     if call.is_array:
         return True
+    # In `sharder.split(tokens)` the array is the argument.
+    is_amount = call.role == "lengths" or _AMOUNT.search(call.argument_name)
+    if isinstance(call.value, Array) and not is_amount:
+        return False
     is_doubtful = survey.has_look_alikes or call.function.name in survey.overridden_methods
     call.is_array = True in seen and not is_doubtful
     keyword = call.axis_argument and call.axis_argument.keyword

@@ -40,9 +40,10 @@ class Pruned(NamedTuple):
     rows: list[int]
 
 
-def prune(tree: ast.Module, lines: list[str]) -> Pruned:
+def prune(tree: ast.Module, lines: list[str], name: str | None = None) -> Pruned:
+    """Keep what the split calls need; or, given a name, what its definition needs."""
     module = Statement(tree, None, 0)
-    _Pruner(module, lines).run()
+    _Pruner(module, lines).run(name)
     printer = Printer(lines)
     printer.block(module.children)
     module.release()
@@ -76,7 +77,24 @@ class _Pruner:
         self._done: set[tuple[object, ...]] = set()
         self._work: list[Callable[[], None]] = []
 
-    def run(self) -> None:
+    def run(self, name: str | None) -> None:
+        if name is None:
+            self._start_from_splits()
+        else:
+            self._work.append(partial(self._need, self._module, name))
+        for statement in self._imports if self._work else ():
+            if _is_evidence(statement.node):
+                self._keep(statement)
+        for statement in self._search.matching(_DECLARATION) if self._work else ():
+            if isinstance(statement.node, ast.Global | ast.Nonlocal):
+                self._keep(statement)
+        for statement in self._search.matching(r"add_argument\(") if self._work else ():
+            if isinstance(statement.node, ast.Expr):
+                self._keep(statement)
+        while self._work:
+            self._work.pop()()
+
+    def _start_from_splits(self) -> None:
         stems = {name for name in self._split_names if "plit" not in name and "chunk" not in name}
         for stem in ("plit", "chunk", *stems):
             # The name, then a bracket: comments may stand between them.
@@ -91,17 +109,6 @@ class _Pruner:
                     statement.scope.own_statements() if self._once("graph", statement.scope) else ()
                 ):
                     self._keep_event(other)
-        for statement in self._imports if self._work else ():
-            if _is_evidence(statement.node):
-                self._keep(statement)
-        for statement in self._search.matching(_DECLARATION) if self._work else ():
-            if isinstance(statement.node, ast.Global | ast.Nonlocal):
-                self._keep(statement)
-        for statement in self._search.matching(r"add_argument\(") if self._work else ():
-            if isinstance(statement.node, ast.Expr):
-                self._keep(statement)
-        while self._work:
-            self._work.pop()()
 
     def _once(self, *key: object) -> bool:
         if key in self._done:

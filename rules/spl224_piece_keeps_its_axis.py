@@ -1,0 +1,26 @@
+from __future__ import annotations
+
+from split_lint.analysis.call import SplitCall
+from split_lint.rules import signs, wording
+from split_lint.rules.base import Problem, rule
+
+_WIDTHS = "def widths(table: torch.Tensor):\n    return [len(row) for row in table.{}]"
+
+
+@rule("import torch", bad=_WIDTHS.format("split(1)"), good=_WIDTHS.format("unbind()"))
+def check(call: SplitCall) -> Problem | None:
+    """A piece of one row is used as if it were the row.
+
+    A split keeps the axis that it cuts. Each piece has the shape `(1, ...)`, so its `len` is 1
+    and it has no second item. `unbind`, `unstack` and a plain loop drop the axis.
+    """
+    if call.axis != 0 or call.number is None or call.kind != "int" or call.rank == 1:
+        return None
+    is_one_row = call.number.value == 1 if call.meaning == "size" else call.number == call.length
+    use = signs.piece_use(call, "indexed", "measured")
+    if not is_one_row or use is None or call.uses.is_filtered:
+        return None
+    return Problem(
+        f"each piece of {wording.title(call)} keeps axis 0, with length 1, but {use}; "
+        "loop over the array, or use `unbind` or `unstack`"
+    )

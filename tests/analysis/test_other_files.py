@@ -1,0 +1,109 @@
+"""What the project's other files and its defaults add: warnings that name their assumption."""
+
+import json
+
+import pytest
+
+from support import check_json, cli, lint, program, write
+
+PROJECT = {
+    "pkg/__init__.py": "from .layers import Projection\n",
+    "pkg/constants.py": "PARTS = 5\nSIZES = [4, 4]\nraise SystemExit('never run')\n",
+    "pkg/config.py": "class ModelConfig:\n    width: int = 12\n    heads: int = 5\n",
+    "pkg/tools.py": "def sizes_of(groups):\n    return [len(group) for group in groups]\n",
+    "pkg/layers.py": """
+        from torch import nn
+
+        class Projection(nn.Module):
+            def __init__(self, width):
+                super().__init__()
+                self.inner = nn.Linear(width, 3 * width)
+
+            def forward(self, x):
+                return self.inner(x)
+    """,
+}
+LAYER = """
+from torch import nn
+from pkg import Projection
+
+class Block(nn.Module):
+    def __init__(self, width):
+        super().__init__()
+        self.width, self.qkv = width, Projection(width)
+
+    def forward(self, x):
+        return self.qkv(x).split([self.width, self.width], dim=-1)
+"""
+
+
+@pytest.mark.parametrize(
+    ("source", "code", "named"),
+    [
+        ("from .constants import PARTS\nnp.split(np.ones(12), PARTS)", "SPL220", "`PARTS`"),
+        ("from . import constants\ntorch.ones(9).split(constants.SIZES)", "SPL220", "`SIZES`"),
+        (
+            "from pkg.config import ModelConfig\ndef f(config: ModelConfig):\n"
+            "    return np.split(np.ones((config.width, 2)), config.heads)",
+            "SPL220",
+            "`ModelConfig.heads` at its default, 5",
+        ),
+        ("from .tools import sizes_of\nnp.split(x, sizes_of(groups))", "SPL203", "each item"),
+        (LAYER, "SPL223", "layers.py"),
+    ],
+)
+def test_another_file_gives_a_warning_and_never_an_error(source, code, named, tmp_path):
+    write(tmp_path, PROJECT | {"pkg/use.py": f"import numpy as np\nimport torch\n{source}\n"})
+    (finding,) = check_json(cwd=tmp_path)
+    assert (finding["code"], named in finding["message"]) == (code, True)
+    assert code in program("flake8", "--select", "SPL", "pkg/use.py", cwd=tmp_path).stdout
+    assert check_json("--no-follow-imports", "--select", "SPL1,SPL2", cwd=tmp_path) == []
+
+
+def test_an_edit_to_an_imported_file_refreshes_the_cache(tmp_path):
+    use = "import numpy as np\nfrom constants import PARTS\nnp.split(np.ones(12), PARTS)\n"
+    write(tmp_path, {"use.py": use})
+    for text, code in ((None, "SPL303"), ("PARTS = 5", "SPL220"), ("PARTS = 12", "SPL301")):
+        write(tmp_path, {"constants.py": text} if text else {})
+        (finding,) = check_json(cwd=tmp_path)
+        assert finding["code"] == code
+    assert finding["fix"]["applicability"] == "unsafe"
+
+
+def test_files_that_import_each_other_or_do_not_parse_give_nothing(tmp_path):
+    use = "import numpy as np\nfrom a import N\nfrom c import M\nnp.split(x, N), np.split(x, M)\n"
+    write(
+        tmp_path, {"use.py": use, "a.py": "from b import N", "b.py": "from a import N", "c.py": "("}
+    )
+    assert [item["code"] for item in check_json(cwd=tmp_path)] == ["SPL303", "SPL303"]
+
+
+@pytest.mark.parametrize(
+    ("body", "named"),
+    [
+        ("def f(n=5):\n    np.split(np.ones(12), n)", "`n` at its default, 5"),
+        ("def f(n=0):\n    if n:\n        np.split(np.ones(12), n)", None),
+        ("def f(n=5, cut=False):\n    if cut:\n        np.split(np.ones(12), n)", None),
+        (
+            "parser.add_argument('-j', '--n-jobs', type=int, default=-1)\n"
+            "args = parser.parse_args()\nnp.array_split(x, args.n_jobs)",
+            "`--n_jobs` at its default, -1",
+        ),
+    ],
+)
+def test_a_default_is_a_run_of_its_own(body, named):
+    warnings = [f.message for f in lint(f"import numpy as np\n{body}\n") if f.code < "SPL3"]
+    assert [named in message for message in warnings] == [True] * bool(named)
+
+
+def test_hazards_need_a_selector_of_their_own(tmp_path):
+    write(tmp_path, {"a.py": "import numpy as np\ndef f(x, n: int):\n    return np.split(x, n)\n"})
+    for selector, expected in (("SPL", False), ("ALL", False), ("SPL3,SPL4", True)):
+        done = cli("check", "--select", selector, "--output-format", "json", cwd=tmp_path)
+        assert {item["code"] for item in json.loads(done.stdout)} == {"SPL301"} | (
+            {"SPL401"} if expected else set()
+        )
+    for selector, expected in (("SPL", False), ("SPL4", True)):
+        assert (
+            "SPL401" in program("flake8", "--select", selector, cwd=tmp_path).stdout
+        ) == expected
