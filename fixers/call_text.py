@@ -23,9 +23,10 @@ class Part:
     value: str
     keyword: str | None = None
     after: str = ""
+    equals: str = "="
 
     def __str__(self) -> str:
-        return (f"{self.keyword}=" if self.keyword else "") + self.value + self.after
+        return (f"{self.keyword}{self.equals}" if self.keyword else "") + self.value + self.after
 
 
 class CallText:
@@ -38,6 +39,9 @@ class CallText:
         self._code, self._func = module.code_for_node, node.func
         self._before_bracket = self._code(node.whitespace_after_func)
         self._opening = self._code(node.whitespace_before_args)
+        signs = [self._code(a.equal) for a in node.args if isinstance(a.equal, cst.AssignEqual)]
+        # Some projects write `dim = -1`.
+        self._equals = next((sign for sign in signs if "\n" not in sign), "=")
         self.parts = [self._part(argument) for argument in node.args]
         self._originals = list(self.parts)
         self._receiver: Part | None = None
@@ -47,7 +51,7 @@ class CallText:
         after = self._code(argument.comma) if isinstance(argument.comma, cst.Comma) else ""
         after += self._code(argument.whitespace_after_arg)
         keyword = argument.keyword.value if argument.keyword else None
-        return Part(argument.star + self._code(argument.value), keyword, after)
+        return Part(argument.star + self._code(argument.value), keyword, after, self._equals)
 
     def part_of(self, argument: Argument) -> Part:
         if argument.position is not None:
@@ -104,7 +108,7 @@ class CallText:
             )
         else:
             last.after, after = ", ", last.after
-        self.parts.append(Part(value, keyword, after))
+        self.parts.append(Part(value, keyword, after, self._equals))
 
     def remove(self, part: Part) -> None:
         index = self.parts.index(part)

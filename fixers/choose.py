@@ -8,6 +8,7 @@ from split_lint.fixers.imports import Imports
 from split_lint.fixers.to_api import rewrite_to_api
 from split_lint.fixers.to_native import rewrite_to_native
 from split_lint.semantics.errors import is_caught
+from split_lint.semantics.partition import EXACT
 from split_lint.settings import DEFAULT_API_MODULE, Settings
 
 
@@ -22,16 +23,28 @@ def choose_rewrite(
         is_proven = call.proven and call.is_array and call.kind_is_proven
         safe = is_proven and not call.is_wrapped and not _is_handled(call)
         return rewrite_to_native(call, imports, safe=safe) if is_note else None
+    is_guess = False
     if is_note and call.reading:
         intent = Intent(call.reading.plain)
+        if call.meaning == "count" and call.reading.plain != EXACT:
+            is_unpacked = call.concrete_argument == (call.uses.certain.unpacked or "")
+            is_chosen = is_unpacked and settings.fix_uneven == "error"
+            # Only pieces of one size can be stacked, or combined item by item.
+            is_guess = not is_chosen and _needs_equal_pieces(call, is_unpacked)
+            intent = Intent(EXACT) if is_chosen or is_guess else intent
     surroundings = imports.surroundings
     if intent is None or not call.function.has_api_twin or surroundings.is_compiled(call):
         return None
-    if settings.api != DEFAULT_API_MODULE and surroundings.would_cycle(settings.api):
+    if settings.api != DEFAULT_API_MODULE and not surroundings.can_use(settings.api, call):
         return None
     safe = is_note and not doubt(call) and not surroundings.would_lose_type(call)
-    safe = safe and not imports.may_come_too_early
+    safe = safe and not is_guess and not imports.may_come_too_early
     return rewrite_to_api(call, intent, imports, settings.api, safe=safe)
+
+
+def _needs_equal_pieces(call: SplitCall, is_unpacked: bool) -> bool:
+    uses = call.uses.of_pieces
+    return "stacked" in uses or (is_unpacked and "combined" in uses)
 
 
 def doubt(call: SplitCall) -> str | None:

@@ -153,6 +153,13 @@ class Imports:
             lambda m: m[0] if "{" in m[0] and m[0][0] != "#" else "", self.document.code
         )
 
+    @cached_property
+    def usual_quote(self) -> str:
+        """The one that most of the file's short strings have."""
+        strings = STRING_OR_COMMENT.findall(self.document.code) if "'" in self.document.code else []
+        quotes = [text[0] for text in strings if text[:3] not in ('"""', "'''")]
+        return "'" if quotes.count("'") > quotes.count('"') else '"'
+
     def _is_free(self, name: str) -> bool:
         return name not in self.document.code or not re.search(
             rf"(?<![\w.]){name}\b", self._bare_code

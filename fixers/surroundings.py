@@ -12,6 +12,7 @@ from split_lint.analysis.domain.values import Array
 from split_lint.source import modules
 from split_lint.source.document import Document
 from split_lint.source.parsing import parse_with_ast
+from split_lint.source.prefilter import libraries_of_copy
 
 _Definition = ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef
 # Compilers that take a function over, and cannot call the API.
@@ -22,6 +23,8 @@ _UNANNOTATED = re.compile(r"^[ \t]*def (?!__init__)\w+\((?:[^()]|\([^()]*\))*\)\
 class Surroundings:
     def __init__(self, document: Document, path: str, root: str) -> None:
         self._document, self._path, self._root = document, path, root
+        self._copies: dict[str, tuple[str, ...] | None] = {}
+        self.files_read: set[str] = set()
 
     def is_compiled(self, call: SplitCall) -> bool:
         """Whether such a compiler takes over the call's function, or one that calls it."""
@@ -46,16 +49,16 @@ class Surroundings:
         tree = parse_with_ast(code)
         return _compiled_rows(tree) if isinstance(tree, ast.Module) else None
 
-    def would_cycle(self, api_module: str) -> bool:
-        """Whether the packages that hold the API import this very file."""
-        if api_module not in self._cycles:
-            loaded = modules.loaded_by(api_module, self._path, self._root)
-            self._cycles[api_module] = self._path in loaded
-        return self._cycles[api_module]
-
-    @cached_property
-    def _cycles(self) -> dict[str, bool]:
-        return {}
+    def can_use(self, api_module: str, call: SplitCall) -> bool:
+        """Whether a copied API has the call's library, and its packages do not import this file."""
+        if api_module not in self._copies:
+            is_cycle = self._path in modules.loaded_by(api_module, self._path, self._root)
+            file = modules.locate(api_module, self._path, self._root)
+            self.files_read.update([file] if file else [])
+            text = modules.read(file).decode(errors="replace") if file else ""
+            self._copies[api_module] = () if is_cycle else libraries_of_copy(text)
+        libraries = self._copies[api_module]
+        return libraries is None or call.library in libraries
 
     def would_lose_type(self, call: SplitCall) -> bool:
         """Whether a file that may pass `mypy --strict` might no longer do so."""

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+
 from split_lint.analysis.call import Intent, SplitCall
 from split_lint.analysis.domain.values import Array
 from split_lint.finding import Import, Rewrite
@@ -43,7 +45,9 @@ def rewrite_to_api(
     elif call.function.fixed_axis and call.axis != 0:
         text.append("axis", str(call.function.fixed_axis))
     if intent.reading.uneven not in (None, "error"):
-        text.append("uneven", f"{call.quote}{intent.reading.uneven}{call.quote}")
+        own = re.search("['\"]", call.text)
+        quote = call.quote or (own[0] if own and "#" not in call.text else imports.usual_quote)
+        text.append("uneven", f"{quote}{intent.reading.uneven}{quote}")
     module, module_import = xp or _own_module(call, imports)
     if module is None:
         return None

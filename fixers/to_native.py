@@ -13,6 +13,7 @@ from split_lint.finding import Rewrite
 from split_lint.fixers.call_text import CallText
 from split_lint.fixers.imports import Imports
 from split_lint.fixers.to_api import can_rewrite
+from split_lint.semantics.function import Function
 
 _KEYWORDS = {
     "count": ("chunks", "sections"),
@@ -22,13 +23,17 @@ _KEYWORDS = {
 }
 
 
+def explicit_keyword(function: Function, meaning: str) -> str | None:
+    return next((k for k in _KEYWORDS.get(meaning, ()) if k in function.argument_keywords), None)
+
+
 def rewrite_to_native(call: SplitCall, imports: Imports, *, safe: bool) -> Rewrite | None:
     function, array, amount = call.function, call.array, call.argument
     if array is None or amount is None or call.reading is None or not can_rewrite(call):
         return None
     text = CallText(call, imports.document)
     part = text.part_of(amount)
-    keyword = next((k for k in _KEYWORDS[call.meaning] if k in function.argument_keywords), None)
+    keyword = explicit_keyword(function, call.meaning)
     releases: tuple[str, ...] = ()
     is_torch_split = (
         function.library == "torch" and function.name == "split" and function.has_api_twin

@@ -23,3 +23,11 @@ def rule_modules() -> dict[str, str]:
 def all_rules() -> dict[str, Rule]:
     modules = rule_modules().items()
     return {code: import_module(f"{__name__}.{module}").check for code, module in modules}
+
+
+@cache
+def rule_url(code: str) -> str:
+    """The installed module, which holds the rule's page. The docs have no host of their own."""
+    from pathlib import Path
+
+    return Path(__file__).resolve().with_name(f"{rule_modules()[code]}.py").as_uri()

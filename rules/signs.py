@@ -15,6 +15,7 @@ from split_lint.semantics.symbolic import Expr, Quotient, Symbol
 _GROUPS = {"comm", "cp", "dp", "ep", "group", "mp", "parallel", "pp", "sp", "tp", "world"}
 _COUNTED = {"devices", "folds", "gpus", "jobs", "parts", "pieces", "ranks", "shards", "workers"}
 KINDS_OF_PIECE = {"batch", "block", "chunk", "fold", "part", "piece", "segment", "shard", "split"}
+_LISTS = {"counts", "dims", "indices", "lengths", "lens", "sections", "sizes", "splits", "widths"}
 _RANKS = {"rank", "device", "gpu", "worker", "shard", "process", "replica"}
 
 
@@ -39,6 +40,16 @@ def argument_words(call: SplitCall) -> list[str]:
 
 def is_named_as_lengths(call: SplitCall) -> bool:
     return bool({"counts", "lengths", "lens", "sizes", "widths"} & {*argument_words(call)})
+
+
+def kind_by_name(call: SplitCall) -> str | None:
+    """Either "int" or "list". A guess, which is never enough for a warning."""
+    parts = argument_words(call)
+    if not parts or "or" in parts:
+        return None
+    if parts[0] in ("n", "num") or parts[-1] in ("count", "dim", "length", "size", "width"):
+        return "int"
+    return "list" if parts[-1] in _LISTS else None
 
 
 def sized_thing(name: str) -> str | None:

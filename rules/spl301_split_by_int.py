@@ -3,6 +3,7 @@ from __future__ import annotations
 from split_lint.analysis.call import SplitCall
 from split_lint.rules import wording
 from split_lint.rules.base import Problem, rule
+from split_lint.semantics.partition import EXACT, SIZE
 
 
 @rule(
@@ -18,9 +19,5 @@ def check(call: SplitCall) -> Problem | None:
     """
     if call.kind != "int" or call.reading is None or call.has_remainder_policy:
         return None
-    elsewhere = (
-        "NumPy and TensorFlow read a count" if call.meaning == "size" else "PyTorch reads a size"
-    )
-    return Problem(
-        f"{wording.reads_as(call)}, where {elsewhere}; write {wording.explicit(call, call.reading)}"
-    )
+    stake = wording.at_stake(call, EXACT if call.meaning == "size" else SIZE)
+    return Problem(f"{wording.reads_as(call)}{stake}; write {wording.explicit(call, call.reading)}")

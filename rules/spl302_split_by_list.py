@@ -3,6 +3,7 @@ from __future__ import annotations
 from split_lint.analysis.call import SplitCall
 from split_lint.rules import wording
 from split_lint.rules.base import Problem, rule
+from split_lint.semantics.partition import INDICES, LENGTHS
 
 
 @rule(
@@ -18,11 +19,5 @@ def check(call: SplitCall) -> Problem | None:
     """
     if call.kind != "list" or call.reading is None:
         return None
-    elsewhere = (
-        "NumPy and JAX read cut indices"
-        if call.meaning == "lengths"
-        else "`torch.split` and `tf.split` read lengths"
-    )
-    return Problem(
-        f"{wording.reads_as(call)}, where {elsewhere}; write {wording.explicit(call, call.reading)}"
-    )
+    stake = wording.at_stake(call, INDICES if call.meaning == "lengths" else LENGTHS)
+    return Problem(f"{wording.reads_as(call)}{stake}; write {wording.explicit(call, call.reading)}")

@@ -30,20 +30,5 @@ def check(call: SplitCall) -> Problem | None:
 
 
 def _guess(call: SplitCall, on_int: Reading, on_list: Reading) -> Intent | None:
-    words = signs.argument_words(call)
-    if not words or "or" in words:
-        return None
-    if words[-1] in (
-        "counts",
-        "dims",
-        "indices",
-        "lengths",
-        "lens",
-        "sections",
-        "sizes",
-        "splits",
-        "widths",
-    ) and words[0] not in ("n", "num"):
-        return Intent(on_list.plain)
-    is_number = words[-1] in ("count", "dim", "length", "size", "width") or words[0] in ("n", "num")
-    return Intent(on_int.plain) if is_number else None
+    kind = signs.kind_by_name(call)
+    return Intent((on_int if kind == "int" else on_list).plain) if kind else None

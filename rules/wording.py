@@ -13,6 +13,8 @@ from split_lint.semantics.partition import (
     SPREAD,
     Pieces,
     Reading,
+    Refusal,
+    partition,
 )
 from split_lint.semantics.symbolic import Expr
 
@@ -79,6 +81,31 @@ def explicit(call: SplitCall, reading: Reading, amount: str | None = None) -> st
 
 def advice(call: SplitCall, intent: Intent) -> str:
     return f"write {explicit(call, intent.reading, intent.amount)}"
+
+
+def at_stake(call: SplitCall, other: Reading, function: str | None = None) -> str:
+    """This call's pieces beside another reading's, on a length for which they differ."""
+    assert call.reading is not None
+    amount, given = call.concrete_argument, ""
+    if not amount:
+        amount = [2, 4] if other.takes_list else 2 if "size" in (call.meaning, other.meaning) else 3
+        given = f" and an argument of {amount}"
+    if isinstance(amount, int):
+        lengths = [amount * (3 if amount == 2 else 2), 2 * amount + 1, 1]
+    else:
+        covered = sum(n for n in amount if n > 0)
+        lengths = [covered, covered + 2]
+    known = [call.length.value] if call.length and call.length.value and not given else []
+    for length in (*known, *lengths):
+        own, theirs = (partition(reading, length, amount) for reading in (call.reading, other))
+        is_telling = isinstance(own, Pieces) or (own is Refusal.UNEVEN and other == ALLOW_FEWER)
+        if is_telling and own != theirs:
+            size = counted(length, "row") if call.axis == 0 else f"an axis of {length}"
+            mine, others = (
+                f"gives {o}" if isinstance(o, Pieces) else "raises" for o in (own, theirs)
+            )
+            return f": with {size}{given} this {mine}; `{function or EXEMPLARS[other]}` {others}"
+    return ""
 
 
 def edited_in_place(call: SplitCall, edit: str) -> str:

@@ -10,8 +10,10 @@ from collections.abc import Iterator
 from functools import cache
 
 from split_lint.finding import FileError, Finding, UnreadableFile, UsageError
+from split_lint.run.baselines import Baselines
 from split_lint.run.configuration import Configuration
 from split_lint.run.memory import without_collection
+from split_lint.run.task import Task
 from split_lint.settings import HAZARDS
 from split_lint.source.discovery import is_excluded
 from split_lint.source.prefilter import may_split
@@ -21,6 +23,11 @@ from split_lint.source.prefilter import may_split
 def _configuration(cwd: str, hazards: bool) -> Configuration:
     # flake8 narrows the family down to what its own selectors name.
     return Configuration({"extend-select": [HAZARDS]} if hazards else None)
+
+
+@cache
+def _baselines(configuration: Configuration) -> Baselines:
+    return Baselines(configuration.for_folder(os.getcwd()).baseline)
 
 
 @cache
@@ -75,7 +82,7 @@ class Plugin:
                 from split_lint.engine.examination import examine
                 from split_lint.source.document import Document
 
-                return examine(
+                findings = examine(
                     Document(code),
                     self._path,
                     settings,
@@ -84,4 +91,6 @@ class Plugin:
                     heeds_noqa=self._heeds_noqa,
                 ).findings
         except FileError as error:
-            return [error.finding] if settings.reports(error.code, self._path) else []
+            findings = [error.finding] if settings.reports(error.code, self._path) else []
+        baselines = _baselines(configuration)
+        return baselines.new_findings(baselines.attached(Task(self._path, settings)), findings)

@@ -8,6 +8,8 @@ import re
 from functools import cache
 from typing import NamedTuple
 
+from split_lint.finding import Finding
+
 DEFAULT_API_MODULE = "split_lint.api"
 # The family that is on only where a selector starts with this.
 HAZARDS = "SPL4"
@@ -49,6 +51,10 @@ class Settings(NamedTuple):
 
     def excludes(self, path: str) -> bool:
         return matches(self.exclude, path)
+
+    def fails_on(self, finding: Finding) -> bool:
+        order = ("note", "warning", "error")
+        return order.index(finding.severity) >= order.index(self.fail_on)
 
     def reports(self, code: str, path: str) -> bool:
         if code.startswith(HAZARDS) if self.codes is None else code not in self.codes:

@@ -60,8 +60,8 @@ class SplitCall:
     # The function is reached through an import that has a fallback, or a project's own wrapper.
     has_fallback: bool = False
     is_wrapped: bool = False
-    # The quote that a rewrite may use. None inside an f-string that allows no rewrite.
-    quote: str | None = '"'
+    # Inside an f-string: the quote that a rewrite must use, or None where it allows no rewrite.
+    quote: str | None = ""
     # The library has no such function or method; `function` is the one that the author knew.
     missing_from: str | None = None
 

@@ -7,17 +7,16 @@ import os
 import sys
 from contextlib import AbstractContextManager, nullcontext
 from functools import partial
-from typing import TYPE_CHECKING, TextIO
+from typing import TextIO
 
 from split_lint.cli import options, text_formats
 from split_lint.cli.terminal import Palette, counted, shown_path, warn
-from split_lint.finding import Finding, UsageError
+from split_lint.finding import Finding, FixFailed, UsageError
 from split_lint.run import runner
+from split_lint.run.baselines import Baselines
+from split_lint.run.configuration import CHOICES
 from split_lint.run.task import Report, Task
 from split_lint.source.reading import is_model
-
-if TYPE_CHECKING:
-    from split_lint.engine.baseline import Known
 
 _TEXT_FORMATS = {"full": text_formats.full, "concise": text_formats.concise}
 _MACHINE_FORMATS = ("json", "github", "gitlab", "sarif")
@@ -32,6 +31,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     options.add_rule_arguments(parser)
     fixes = parser.add_argument_group("fixes")
     fixes.add_argument("--fix", action="store_true", help="apply the safe fixes")
+    fixes.add_argument(
+        "--fix-only", action="store_true", help="fix, and report nothing that is left"
+    )
+    fixes.add_argument(
+        "--fix-uneven",
+        choices=CHOICES["fix-uneven"],
+        help="keep a count's policy, or make an uneven axis raise where all pieces are unpacked",
+    )
     fixes.add_argument(
         "--unsafe-fixes",
         action="store_true",
@@ -61,6 +68,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     output.add_argument("--color", choices=("auto", "always", "never"), default="auto")
     output.add_argument("--statistics", action="store_true", help="count the findings of each rule")
+    output.add_argument(
+        "--fail-on", choices=CHOICES["fail-on"], help="the least severity that gives exit code 1"
+    )
     status = output.add_mutually_exclusive_group()
     status.add_argument(
         "-e", "--exit-zero", action="store_true", help="exit with 0 despite findings"
@@ -83,7 +93,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     modes = [flag for flag in ("add_noqa", "write_baseline", "diff") if getattr(arguments, flag)]
-    modes += ["fix"] if arguments.fix and not arguments.diff else []
+    modes += ["fix"] if (arguments.fix or arguments.fix_only) and not arguments.diff else []
     if len(modes) > 1:
         raise UsageError(
             " and ".join(f"--{mode.replace('_', '-')}" for mode in modes)
@@ -124,20 +134,18 @@ class _Check:
         self._arguments, self._mode = arguments, mode
         self._stdin = options.read_stdin(arguments)
         self._caches = not arguments.no_cache and self._stdin is None
-        self._baseline: dict[str, Known] = {}
-        if arguments.baseline and mode != "write_baseline":
-            from split_lint.engine import baseline
-
-            self._baseline = baseline.read(arguments.baseline)
+        self._configuration = options.configuration_from(arguments)
+        self._baselines = Baselines(self._configuration.for_folder(os.getcwd()).baseline)
+        self._fails = False
         self._findings: list[tuple[str, Finding]] = []
         self._changed: list[tuple[str, Report]] = []
         self._was_withheld = False
 
     def run(self) -> int:
         arguments = self._arguments
-        tasks = options.tasks_from(arguments, self._stdin)
-        if self._baseline:
-            tasks = [t._replace(known=self._baseline.get(os.path.realpath(t.path))) for t in tasks]
+        tasks = options.tasks_from(arguments, self._stdin, self._configuration)
+        if self._mode != "write_baseline":
+            tasks = list(map(self._baselines.attached, tasks))
         job = partial(
             _work,
             mode=self._mode,
@@ -193,10 +201,10 @@ class _Check:
                 findings = [other for other in findings if other is not finding]
                 if finding.code not in ("SPL002", "SPL003") and not self._arguments.quiet:
                     warn(f"{shown_path(task.path)}: {finding.message}")
-        if task.known:
-            from split_lint.engine.baseline import new_indexes
-
-            findings = [findings[index] for index in new_indexes(findings, task.known)]
+        findings = self._baselines.new_findings(task, findings)
+        if self._arguments.fix_only:
+            findings = [finding for finding in findings if finding.code == FixFailed.code]
+        self._fails |= any(map(settings.fails_on, findings))
         self._findings += [(task.path, finding) for finding in findings]
 
     @property
@@ -257,7 +265,7 @@ class _Check:
                 "the fixed code imports `split_lint.api`, so your project now needs split-lint "
                 f"at run time. To avoid that, {ALTERNATIVES}."
             )
-        return int(bool(self._findings or (self._changed and arguments.exit_non_zero_on_fix)))
+        return int(bool(self._fails or (self._changed and arguments.exit_non_zero_on_fix)))
 
     def _print(self, stream: TextIO) -> None:
         arguments, findings = self._arguments, self._findings
@@ -285,6 +293,10 @@ class _Check:
         lines = list(show(findings, Palette(stream, arguments.color), unsafe))
         if self._mode == "add_noqa" and not arguments.quiet:
             lines.append(f"Added {counted(self._changes, 'noqa directive')}.")
+        elif arguments.fix_only and not arguments.quiet:
+            lines += [f"Fixed {counted(self._changes, 'call')}."] if self._changes else []
         elif not arguments.quiet:
+            lines += text_formats.stale_entries(self._baselines.stale)
             lines += text_formats.summary(findings, self._changes, unsafe)
+            lines += text_formats.next_step(findings, self._fails)
         stream.writelines(f"{line}\n" for line in lines)

@@ -7,12 +7,14 @@ import json
 import os
 from collections import Counter
 from collections.abc import Callable
+from functools import cache
 from typing import Any
 
 from split_lint import __version__
 from split_lint.cli.terminal import printable, shown_path
 from split_lint.cli.text_formats import Located, place
 from split_lint.finding import Finding, Fix, Location
+from split_lint.rules import rule_url
 
 Json = dict[str, Any]
 _GITHUB_LEVELS = {"error": "error", "warning": "warning", "note": "notice"}
@@ -41,7 +43,7 @@ def as_json(findings: Located) -> str:
         [
             {"code": f.code, "name": f.name, "severity": f.severity, "message": f.message}
             | span(path, f.start, f.end)
-            | {"fix": f.fix and _json_fix(f.fix)}
+            | {"fix": f.fix and _json_fix(f.fix), "url": rule_url(f.code)}
             for path, f in findings
         ]
     )
@@ -56,7 +58,17 @@ def _json_fix(fix: Fix) -> Json:
 
 
 def _relative(path: str) -> str:
-    return shown_path(path).replace(os.sep, "/")
+    """From the repository's root, where these services look, whichever folder the run is in."""
+    root = _repository(os.getcwd()) or _repository(os.path.dirname(path))
+    is_inside = root is not None and path.startswith(os.path.join(root, ""))
+    return (os.path.relpath(path, root) if is_inside else shown_path(path)).replace(os.sep, "/")
+
+
+@cache
+def _repository(folder: str) -> str | None:
+    if os.path.exists(os.path.join(folder, ".git")):
+        return folder
+    return None if folder == os.path.dirname(folder) else _repository(os.path.dirname(folder))
 
 
 def as_github(findings: Located) -> str:

@@ -117,8 +117,10 @@ def read_stdin(arguments: argparse.Namespace) -> bytes | None:
     return sys.stdin.buffer.read()
 
 
-def tasks_from(arguments: argparse.Namespace, stdin: bytes | None) -> list[Task]:
-    configuration = configuration_from(arguments)
+def tasks_from(
+    arguments: argparse.Namespace, stdin: bytes | None, configuration: Configuration | None = None
+) -> list[Task]:
+    configuration = configuration or configuration_from(arguments)
     if stdin is not None:
         path = os.path.abspath(arguments.stdin_filename or "-")
         if arguments.force_exclude and is_excluded(path, configuration.for_folder):

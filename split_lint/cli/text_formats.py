@@ -100,3 +100,18 @@ def summary(findings: Located, fixed: int, unsafe: bool) -> Iterator[str]:
         yield f"[*] {fixable} fixable with the `--fix` option{f' ({more})' if hidden else ''}."
     elif hidden:
         yield f"No safe fixes available ({more})."
+
+
+def stale_entries(count: int) -> Iterator[str]:
+    if count:
+        entries = "1 baseline entry no longer matches" if count == 1 else None
+        entries = entries or f"{count} baseline entries no longer match"
+        yield f"{entries}; `--write-baseline FILE` writes the baseline afresh."
+
+
+def next_step(findings: Located, fails: bool) -> Iterator[str]:
+    if findings and all(finding.severity == "note" for _, finding in findings):
+        advice = (
+            "run `split-lint init` to fail only on bugs" if fails else "`--ignore SPL3` hides them"
+        )
+        yield f"Notes are not bugs: `--fix` makes the calls explicit, and {advice}."

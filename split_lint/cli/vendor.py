@@ -3,27 +3,45 @@
 from __future__ import annotations
 
 import argparse
-import codecs
 import os
-from importlib import resources
+import subprocess
+from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
-import tomlkit
-from tomlkit.exceptions import TOMLKitError
-
+from split_lint.cli import options, toml_file
 from split_lint.cli.terminal import printable, shown_path
 from split_lint.finding import UsageError
-from split_lint.run.configuration import is_module_name, read_toml
+from split_lint.run.configuration import is_module_name, read_toml, suggestion
 from split_lint.semantics.names import API_MARKER
+from split_lint.source import ruff
+from split_lint.source.prefilter import libraries_of_copy
+from split_lint.source.project import find_tool
 from split_lint.source.writing import write_atomically
-
-_HEADER = f"{API_MARKER} Written by `split-lint vendor`; run that again to update it.\n"
+from split_lint.vendoring.copies import LIBRARIES, api_source
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "file", type=Path, metavar="FILE", help="where to write it, such as pkg/_splits.py"
     )
+    options.add_list(parser, "--only", "LIBRARY", "write just these, or `all` (default: as before)")
+
+
+def _libraries(names: list[str] | None, old: str) -> Sequence[str] | None:
+    for name in names or ():
+        if name not in (*LIBRARIES, "all"):
+            raise UsageError(f"unknown library `{name}`{suggestion(name, LIBRARIES)}")
+    return libraries_of_copy(old) if not names else None if "all" in names else sorted({*names})
+
+
+def _lay_out(target: Path, pyproject: Path) -> None:
+    """With the project's black where it has chosen that, and else with its ruff."""
+    root = str(pyproject.parent)
+    if "black" in read_toml(str(pyproject)).get("tool", {}) and (black := find_tool("black", root)):
+        subprocess.run([black, "--quiet", target], capture_output=True, check=False)
+    elif program := find_tool("ruff", root):
+        ruff.lay_out(program, str(target))
 
 
 def run(arguments: argparse.Namespace) -> int:
@@ -41,13 +59,14 @@ def run(arguments: argparse.Namespace) -> int:
     pyproject, extended = _pyproject_for(target)
     module = _module_name(target, pyproject.parent)
     settings = _with_api_module(pyproject, module, extended)
-    api = resources.files("split_lint").joinpath("api.py").read_text(encoding="utf-8")
+    api = api_source(_libraries(arguments.only, old))
     try:
         target.parent.mkdir(parents=True, exist_ok=True)
-        write_atomically(str(target), (notice + _HEADER + api.partition("\n")[2]).encode())
+        write_atomically(str(target), (notice + api).encode())
         write_atomically(str(pyproject), settings)
     except OSError as error:
         raise UsageError(f"cannot write {error.filename}: {error.strerror}") from None
+    _lay_out(target, pyproject)
     print(
         printable(
             f'Wrote {arguments.file}, and set api-module = "{module}" in '
@@ -88,17 +107,10 @@ def _module_name(target: Path, root: Path) -> str:
 
 
 def _with_api_module(pyproject: Path, module: str, extended: Path | None) -> bytes:
-    old = pyproject.read_bytes() if pyproject.exists() else b""
-    try:
-        document = tomlkit.parse(old.decode("utf-8-sig"))
-        tools = document.setdefault("tool", tomlkit.table(is_super_table=True))
-        table = tools.setdefault("split-lint", {})
+    def edit(document: Any) -> None:
+        table = toml_file.own_table(document)
         if extended:
             table["extend"] = Path(os.path.relpath(extended, pyproject.parent)).as_posix()
         table["api-module"] = module
-    except (TOMLKitError, ValueError, TypeError, AttributeError) as error:
-        raise UsageError(f"cannot edit {pyproject}: {error}") from None
-    text = tomlkit.dumps(document)
-    if b"\r\n" in old and b"\n" not in old.replace(b"\r\n", b""):
-        text = text.replace("\r\n", "\n").replace("\n", "\r\n")
-    return text.encode("utf-8-sig" if old.startswith(codecs.BOM_UTF8) else "utf-8")
+
+    return toml_file.edited(pyproject, edit)

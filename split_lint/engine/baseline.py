@@ -25,10 +25,10 @@ def _key(code: str, identity: str) -> tuple[str, str]:
 
 def new_indexes(findings: Sequence[Finding], known: Known | None) -> list[int]:
     """The positions of the findings that are not known."""
-    return _match(findings, known)[0]
+    return match(findings, known)[0]
 
 
-def _match(findings: Sequence[Finding], known: Known | None) -> tuple[list[int], Known]:
+def match(findings: Sequence[Finding], known: Known | None) -> tuple[list[int], Known]:
     """The positions of the new findings, and the entries that no finding has used."""
     left, indexes = Counter(known), list(range(len(findings)))
     keys = [_key(finding.code, finding.identity) for finding in findings] if left else []
@@ -78,11 +78,7 @@ def read(path: str) -> dict[str, Known]:
     return dict(known)
 
 
-def write(path: str, findings: Iterable[tuple[str, Finding]]) -> None:
-    from split_lint.source.writing import write_atomically
-
-    if os.path.isfile(path) and os.path.getsize(path) and not _looks_like_baseline(path):
-        raise UsageError(f"{path} is not a split-lint baseline, so it is not overwritten")
+def encode(path: str, findings: Iterable[tuple[str, Finding]]) -> bytes:
     folder = os.path.dirname(os.path.abspath(path))
     counts = Counter(
         (_relative(file, folder), finding.code, finding.identity) for file, finding in findings
@@ -93,10 +89,16 @@ def write(path: str, findings: Iterable[tuple[str, Finding]]) -> None:
         for (file, code, text), count in sorted(counts.items())
     )
     listed = f"[\n{entries}\n  ]" if entries else "[]"
+    return f'{{\n  "version": {VERSION},\n  "findings": {listed}\n}}\n'.encode()
+
+
+def write(path: str, findings: Iterable[tuple[str, Finding]]) -> None:
+    from split_lint.source.writing import write_atomically
+
+    if os.path.isfile(path) and os.path.getsize(path) and not _looks_like_baseline(path):
+        raise UsageError(f"{path} is not a split-lint baseline, so it is not overwritten")
     try:
-        write_atomically(
-            path, f'{{\n  "version": {VERSION},\n  "findings": {listed}\n}}\n'.encode()
-        )
+        write_atomically(path, encode(path, findings))
     except OSError as error:
         raise UsageError(f"cannot write the baseline {path}: {error.strerror}") from None
 

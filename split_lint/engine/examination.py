@@ -30,6 +30,7 @@ class Diagnosis(NamedTuple):
 
 class Examination(NamedTuple):
     diagnoses: list[Diagnosis]
+    calls: list[SplitCall]
     imports: Imports
     # The other files that the findings depend on.
     files_read: set[str]
@@ -89,7 +90,7 @@ def examine(
             fix,
         )
         diagnoses.append(Diagnosis(finding, call, rewrite if fix else None))
-    return Examination(diagnoses, imports, files_read)
+    return Examination(diagnoses, calls, imports, files_read | imports.surroundings.files_read)
 
 
 def _end_of(document: Document, code: str, after: int) -> int:

@@ -91,7 +91,8 @@ def _versions(call: SplitCall, rule: Rule) -> str | None:
 
 
 def _assumption(call: SplitCall, rule: Rule) -> str:
-    if not (call.proven and call.is_array):
+    # Another class's method may take the library's keyword, and other arguments too.
+    if not call.proven or (rule.code in ("SPL103", "SPL105") and not call.is_array):
         return f"if the array is {LIBRARY_TITLES[call.library or 'api']}'s"
     if call.length_assumption and rule.find(replace(call, length=None)) is None:
         return call.length_assumption

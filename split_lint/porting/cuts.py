@@ -13,6 +13,7 @@ from split_lint.analysis.finder import find_calls
 from split_lint.engine.examination import one_line
 from split_lint.finding import Location
 from split_lint.porting.arithmetic import parse_expression
+from split_lint.rules import signs
 from split_lint.run.task import Report, Task
 from split_lint.semantics.partition import Reading
 from split_lint.semantics.symbolic import Expr, Symbol
@@ -53,6 +54,11 @@ class Cut(NamedTuple):
     as_written: tuple[str, tuple[Expr, ...]] | None
     # Why the call raises whatever it is given.
     failure: str
+    library: str | None
+    # The array is a layer's weight, whose length the model fixes.
+    is_weight: bool
+    # The argument's default, or its plural name, speaks for a list.
+    seems_list: bool
 
 
 def cuts_in(task: Task, data: bytes) -> Report:
@@ -84,6 +90,10 @@ def _cut(call: SplitCall, where: Location) -> Cut:
         *_form(call),
         _as_written(call),
         "does not exist" if call.missing_from else call.signature_error or "",
+        call.library,
+        call.array is not None and call.array.name in ("bias", "weight"),
+        call.kind == "list"
+        or (signs.kind_by_name(call) != "int" and call.argument_name[-1:] == "s"),
     )
 
 

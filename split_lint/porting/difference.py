@@ -5,6 +5,7 @@ from __future__ import annotations
 import random
 import re
 from collections.abc import Iterator
+from functools import cache
 from itertools import accumulate, islice, permutations
 from typing import NamedTuple
 
@@ -114,6 +115,11 @@ def _axes_differ(old: Cut, new: Cut) -> bool:
     """Ports change layouts, so another axis counts only in the same code, or where it is lost."""
     if old.axis is None or new.axis is None or old.array != new.array:
         return False
+    # Channels come first in some libraries, and last in others.
+    if old.library != new.library and old.states_axis and new.states_axis:
+        first, other = sorted((old.axis, new.axis), key=lambda axis: axis not in (1, -3))
+        if first in (1, -3) and other not in (0, first):
+            return False
     if old.rank and new.rank == old.rank:
         return old.axis % old.rank != new.axis % old.rank
     is_same_code = old.scope == new.scope and (old.axis < 0) == (new.axis < 0)
@@ -144,7 +150,10 @@ def _is_axis(symbol: Symbol, cut: Cut) -> bool:
 
 def _first_difference(old: Cut, new: Cut, renaming: dict[str, str]) -> Difference | None:
     kinds = [old.kind] if old.kind or old.form != "opaque" else ["int", "list"]
-    found = (_difference_for(kind, old, new, renaming) for kind in kinds)
+    found = [_difference_for(kind, old, new, renaming) for kind in kinds]
+    # They differ only on an int, which the argument does not seem to be.
+    if len(found) == 2 and found[0] and not found[1] and old.seems_list:
+        raise Undecided
     return next(filter(None, found), None)
 
 
@@ -179,10 +188,16 @@ def _difference_for(
                 f"gives {after}" if isinstance(after, Pieces) else f"raises: {after.value}",
             )
             # Code that unpacks n chunks means them to be equal, so refusing a remainder is fair.
-            if isinstance(after, Pieces) or (after is Refusal.UNEVEN and not old.unpacked):
+            is_meant_equal = old.unpacked or old.is_weight
+            if isinstance(after, Pieces) or (after is Refusal.UNEVEN and not is_meant_equal):
                 return found
             refused = refused or found
     return None if agreed else refused
+
+
+@cache
+def _drawn(seed: str) -> int:
+    return random.Random(seed).randint(2, 7)
 
 
 class _Sample:
@@ -195,7 +210,7 @@ class _Sample:
             self._opaque = self._number("a")
 
     def _number(self, name: str) -> int:
-        return random.Random(f"{self._seed}{self._renaming.get(name, name)}").randint(2, 7)
+        return _drawn(f"{self._seed}{self._renaming.get(name, name)}")
 
     def _evaluate(self, expr: Expr, cut: Cut, length: int | None) -> int:
         own = (

@@ -15,9 +15,11 @@ from split_lint.finding import Edit, Location, Rewrite
 from split_lint.fixers.call_text import CallText
 from split_lint.fixers.imports import Imports
 from split_lint.fixers.to_api import can_rewrite, rewrite_to_api
+from split_lint.fixers.to_native import as_primary, explicit_keyword
 from split_lint.porting.arithmetic import is_pure
 from split_lint.porting.spelling import ACCUMULATE, Speller, Spelling
 from split_lint.run.task import Report, Task
+from split_lint.semantics import catalog
 from split_lint.settings import DEFAULT_API_MODULE
 from split_lint.source.document import apply_edits
 from split_lint.source.project import project_of
@@ -119,6 +121,9 @@ def _translate(
         )
     if call.function.library == "api" and "xp" not in call.others and target != "keras":
         return None, "explicit", ""
+    ported = replace(call, missing_from=target, function=catalog.usual_split(target))
+    if not imports.surroundings.can_use(api_module, ported):
+        return None, "left", f"it needs the explicit API, and `{api_module}` cannot serve here"
     if imports.surroundings.is_compiled(call):
         return None, "left", "it needs the explicit API, which compiled code cannot call"
     xp = imports.module("keras.ops") if target == "keras" else ("", None)
@@ -152,6 +157,16 @@ def _native(
     elif call.axis:
         text.append(spelling.function.axis_keywords[0], axis)
     text.callee = f"{module}.{spelling.function.name}"
+    # Where the target can name the meaning, the port gets no note.
+    keyword = explicit_keyword(spelling.function, spelling.meaning)
+    if keyword != "indices" or amount.value.startswith(("[", "list(")):
+        amount.keyword = keyword
+    if spelling.function.library == "torch" and spelling.meaning == "lengths":
+        text.callee = f"{module}.split_with_sizes"
+    elif spelling.function.library == "torch" and spelling.meaning == "size":
+        text.remove(array)
+        text.callee, amount.keyword = f"{as_primary(array.value)}.split", "split_size"
+        needed.remove(module_import)
     edit = text.edit()
     return edit and Rewrite(
         "", edit, True, tuple(needed), (call.root_name,) if call.root_name else ()

@@ -37,6 +37,7 @@ class Spelling(NamedTuple):
     function: Function
     amount: str
     note: str = ""
+    meaning: str = ""
 
 
 def function_for(target: str, reading: Reading) -> Function | None:
@@ -82,7 +83,9 @@ class Speller:
 
     def _as(self, reading: Reading, amount: str | None = None, note: str = "") -> Spelling | None:
         function = function_for(self._target, reading)
-        return Spelling(function, amount or self._accepted_by(function), note) if function else None
+        if function is None:
+            return None
+        return Spelling(function, amount or self._accepted_by(function), note, reading.meaning)
 
     def _accepted_by(self, function: Function) -> str:
         """The amount as it is, converted where the target rejects its type."""

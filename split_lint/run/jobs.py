@@ -24,6 +24,12 @@ def check(task: Task, data: bytes, *, pruning: bool = True) -> Report:
     return Report(examination.findings, files_read=tuple(sorted(examination.files_read)))
 
 
+def survey(task: Task, data: bytes) -> Report:
+    """The findings, and each call's library."""
+    examination = examine(decode(task.path, data), task.path, task.settings, with_fixes=False)
+    return Report(examination.findings, items=tuple(call.library for call in examination.calls))
+
+
 def fix(task: Task, data: bytes, *, unsafe: bool) -> Report:
     known = task.known
     if is_model(task.path):

@@ -46,7 +46,7 @@ def may_be_own(path: str) -> bool:
 @lru_cache(maxsize=8)
 def parsed(file: str) -> tuple[Document, ast.Module]:
     """Raises `FileError`."""
-    document = Document.decode(_read(file))
+    document = Document.decode(read(file))
     check_size(document.code)
     if not isinstance(tree := parse_with_ast(document.code), ast.Module):
         raise InvalidSyntax(f"{file} does not parse")
@@ -75,7 +75,7 @@ def loaded_by(module: str, importer: str, root: str) -> set[str]:
 
 
 def _imports_at_load(file: str) -> Iterator[str]:
-    tree = parse_with_ast(_read(file).decode("utf-8-sig", "replace"))
+    tree = parse_with_ast(read(file).decode("utf-8-sig", "replace"))
     stack: list[ast.AST] = list(tree.body) if isinstance(tree, ast.Module) else []
     while stack:
         node = stack.pop()
@@ -98,10 +98,10 @@ def other_sources(path: str, root: str) -> Iterator[bytes]:
             if (count := count + 1) > _MOST_SEARCHED_FILES:
                 return
             if file != path and os.path.isfile(file):
-                yield _read(file)
+                yield read(file)
 
 
-def _read(file: str) -> bytes:
+def read(file: str) -> bytes:
     try:
         with open(file, "rb") as stream:
             return stream.read()

@@ -22,6 +22,12 @@ def is_api_file(path: str, code: str, api_module: str) -> bool:
     return (is_named or API_MARKER in code) and all(f"def {name}(" in code for name in API_NAMES)
 
 
+def libraries_of_copy(code: str) -> tuple[str, ...] | None:
+    """The libraries that a copy of the API was written for. None stands for all."""
+    only = re.search(r"^# .*`split-lint vendor --only ([\w,]+)`", code, re.MULTILINE)
+    return tuple(only[1].split(",")) if only else None
+
+
 def may_split(data: bytes) -> bool:
     """False only where the text cannot hold a split call on an array."""
     for stem in _STEMS:

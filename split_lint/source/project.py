@@ -45,7 +45,7 @@ def project_of(folder: str, root: str) -> Project:
         line_length if isinstance(line_length, int) else 88,
         any(key in table for table in (options, lint or {}) for key in ("isort", "src", "extend")),
         "format" in options or "extend" in options,
-        _find_ruff(base),
+        find_tool("ruff", base),
     )
 
 
@@ -83,8 +83,8 @@ def _package_of(folder: str) -> str | None:
 
 
 @cache
-def _find_ruff(root: str) -> str | None:
+def find_tool(tool: str, root: str) -> str | None:
     environments = [
         os.path.join(root, name, bin) for name in (".venv", "venv") for bin in ("bin", "Scripts")
     ]
-    return shutil.which("ruff", path=os.pathsep.join([*environments, os.environ.get("PATH", "")]))
+    return shutil.which(tool, path=os.pathsep.join([*environments, os.environ.get("PATH", "")]))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import subprocess
 
 _FORMAT = ("format",)
@@ -14,6 +15,14 @@ def keep_formatted(ruff: str, path: str, old: bytes, new: bytes) -> bytes:
 
 def keep_imports_sorted(ruff: str, path: str, old: bytes, new: bytes) -> bytes:
     return _keep(ruff, _SORT_IMPORTS, path, old, new)
+
+
+def lay_out(ruff: str, path: str) -> None:
+    """Format a whole file that split-lint wrote, and excuse it from the project's own rules."""
+    for command in (_FORMAT, _SORT_IMPORTS, ("check", "--add-noqa", "--no-cache"), _FORMAT):
+        line = [ruff, *command, "--quiet", "--force-exclude", path]
+        with contextlib.suppress(OSError, subprocess.TimeoutExpired):
+            subprocess.run(line, capture_output=True, timeout=30, check=False)
 
 
 def _keep(ruff: str, command: tuple[str, ...], path: str, old: bytes, new: bytes) -> bytes:

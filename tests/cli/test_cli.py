@@ -77,6 +77,7 @@ def test_json_has_ruffs_fields(project):
         "end_location",
         "cell",
         "fix",
+        "url",
     ]
     assert (item["location"], item["end_location"]) == (
         {"row": 3, "column": 9},

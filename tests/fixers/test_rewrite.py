@@ -20,18 +20,18 @@ def body(source):
         (TORCH, "x.split(2, 1)", "split_by_size(x, 2, axis=1)"),
         (
             TORCH,
-            "(x + 1).chunk(2, dim=-1)",
-            'split_by_count(x + 1, 2, axis=-1, uneven="allow_fewer")',
+            "(x + 1).chunk(5, dim=-1)",
+            'split_by_count(x + 1, 5, axis=-1, uneven="allow_fewer")',
         ),
         (
             TORCH,
-            "x.chunk(2)[0].split(1)",
-            'split_by_size(split_by_count(x, 2, uneven="allow_fewer")[0], 1)',
+            "x.chunk(5)[0].split(1)",
+            'split_by_size(split_by_count(x, 5, uneven="allow_fewer")[0], 1)',
         ),
         (TORCH, "torch.Tensor.split(x, [1, 3])", "split_by_lengths(x, [1, 3])"),
         (TORCH, "for p in(x+1).split(2): pass", "for p in split_by_size(x+1, 2): pass"),
-        (TORCH, 'f"{x.chunk(2)}"', "f\"{split_by_count(x, 2, uneven='allow_fewer')}\""),
-        (TORCH, 'f"{x.chunk(2) = }"', None),
+        (TORCH, 'f"{x.chunk(5)}"', "f\"{split_by_count(x, 5, uneven='allow_fewer')}\""),
+        (TORCH, 'f"{x.chunk(5) = }"', None),
         (TORCH, "x.split(2)  # noqa: SPL301", None),
         (TORCH, "torch.unsafe_split(x, 2)", None),
         (TORCH, "x.split(2, **options)", None),
@@ -43,8 +43,8 @@ def body(source):
         ),
         (
             TORCH,
-            "x.chunk(\n    2,  # halves\n    dim=1,  # columns\n)",
-            "split_by_count(\n    x,\n    2,  # halves\n    axis=1,  # columns\n"
+            "x.chunk(\n    5,  # fifths\n    dim=1,  # columns\n)",
+            "split_by_count(\n    x,\n    5,  # fifths\n    axis=1,  # columns\n"
             '    uneven="allow_fewer",\n)',
         ),
         (
@@ -54,8 +54,8 @@ def body(source):
         ),
         (
             TORCH,
-            "x.chunk(2  # halves\n)",
-            'split_by_count(x, 2,  # halves\n    uneven="allow_fewer"\n)',
+            "x.chunk(5  # fifths\n)",
+            'split_by_count(x, 5,  # fifths\n    uneven="allow_fewer"\n)',
         ),
         (
             NUMPY,
@@ -87,7 +87,7 @@ def test_safe_rewrites(header, before, after):
         ("torch.split(x + 1, 2)", "(x + 1).split(split_size=2)"),
         ("torch.split(x, [1, 3])", "torch.split_with_sizes(x, [1, 3])"),
         ("x.split(split_size=[1, 3])", "x.split_with_sizes([1, 3])"),
-        ("torch.chunk(x, 2, 1)", "torch.chunk(x, chunks=2, dim=1)"),
+        ("torch.chunk(x, 5, 1)", "torch.chunk(x, chunks=5, dim=1)"),
         ("x.tensor_split([1])", "x.tensor_split(indices=[1])"),
         ("x.tensor_split(torch.tensor([1]))", "x.tensor_split(torch.tensor([1]))"),
     ],
@@ -167,8 +167,8 @@ IMPORT_CASES = {
     ),
     "long": (
         "import torch\n\n\ndef f(hidden_states_of_the_layer):\n"
-        "    first_half, second_half = torch.chunk(hidden_states_of_the_layer, 2, dim=-1)\n"
-        "    return first_half, second_half, torch\n"
+        "    first_half, *other_part = torch.chunk(hidden_states_of_the_layer, 2, dim=-1)\n"
+        "    return first_half, other_part, torch\n"
     ),
     "all_four": (
         "import torch\n\n\ndef f(x):\n"
@@ -251,3 +251,21 @@ def test_a_findings_edits_are_the_whole_fix(name):
         for a, b, text in finding.fix.edits
     ]
     assert apply_edits(source, edits) == fixed(source)
+
+
+@pytest.mark.parametrize(
+    ("body", "options", "call"),
+    [
+        ("x.chunk(3, dim = -1)", {}, 'split_by_count(x, 3, axis = -1, uneven = "allow_fewer")'),
+        ("x.chunk(3), 'single'", {}, "split_by_count(x, 3, uneven='allow_fewer')"),
+        ("a, b, c = x.chunk(3)", {}, 'split_by_count(x, 3, uneven="allow_fewer")'),
+        ("a, b, c = x.chunk(3)", {"fix_uneven": "error"}, "split_by_count(x, 3)"),
+        ("x.chunk(3)", {"fix_uneven": "error"}, 'split_by_count(x, 3, uneven="allow_fewer")'),
+        ("torch.stack(x.chunk(3))", {}, "x.chunk(3)"),
+        ("torch.stack(x.chunk(3))", {"unsafe": True}, "split_by_count(x, 3)"),
+        ("a, b = x.chunk(2)", {"unsafe": True}, "x.chunk(2)"),
+        ("assert len(x) % 3 == 0; x.chunk(3)", {"unsafe": True}, "x.chunk(3)"),
+    ],
+)
+def test_a_fix_says_what_was_meant(body, options, call):
+    assert call in fixed(f"import torch\n\n\ndef f(x: torch.Tensor):\n    {body}\n", **options)

@@ -25,7 +25,7 @@ def output_of(script, folder):
         ("return x.split(3, dim=-1)", True),
         ("torch.relu(x)\n    return x.chunk(3)", True),
         ("torch.tensor(x)\n    return x.chunk(3)", False),
-        ("a, b, c = x.chunk(3)\n    return a * b", True),
+        ("a, b, c = x.chunk(3)\n    return a * 2", True),
         ("return [piece[:, 0] for piece in x.chunk(3)]", True),
         ("return (x / 2).chunk(3)", True),
         ("return x.chunk(3)[0].chunk(3)", False),

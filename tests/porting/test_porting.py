@@ -50,14 +50,14 @@ def test_migrate_spellings(target, before, after):
 
 def test_migrate_gives_paddle_no_rest_that_may_be_empty():
     source, _ = migrated("import tensorflow as tf\n\ntf.split(x, [2, -1])\n", "paddle")
-    assert source.endswith("paddle.tensor_split(x, [2])\n")
+    assert source.endswith("paddle.tensor_split(x, indices=[2])\n")
 
 
 def test_migrate_takes_explicit_calls_too():
     source, _ = migrated(
         "from split_lint.api import split_by_size\n\nsplit_by_size(x, 2, axis=1)\n", "torch"
     )
-    assert source == "import torch\n\ntorch.split(x, 2, dim=1)\n"
+    assert source == "x.split(split_size=2, dim=1)\n"
 
 
 def test_migrate_prints_a_diff_and_says_what_it_left_or_lost(tmp_path):

@@ -50,7 +50,7 @@ def test_check_and_fix(layout, tmp_path):
 def test_the_import_gets_a_place_in_a_notebook_without_one(tmp_path):
     cells = [
         new_code_cell("%%bash\nls"),
-        new_code_cell("def f(x):\n    import torch\n    return x.split(2), torch"),
+        new_code_cell("def f(x):\n    import torch\n    return x.split(2, dim=1), torch"),
     ]
     write(tmp_path, {"n.ipynb": nbformat.writes(new_notebook(cells=cells))})
     assert "+++ n.ipynb:cell 2" in cli("check", "--diff", cwd=tmp_path).stdout

@@ -41,6 +41,9 @@ def note_call(name: str, callee: Value | None, values: list[Value], is_layer: bo
         sizes = (size for value in others for size in (*value.parts, value))
         if any(isinstance(size, Int | Unknown) and int_of(size) is None for size in sizes):
             _note_piece(first, "reshaped")
+    elif name == "stack" and isinstance(first, Items):
+        for piece in (*first.parts, first.element):
+            _note_piece(piece, "stacked")
     elif name == "len":
         _note_piece(first, "measured")
     elif name in ("argmax", "argmin", "max", "min") and not others:

@@ -1,0 +1,1 @@
+"""The text of the API, as `vendor` copies it."""
