@@ -40,6 +40,7 @@ class Mentions:
         "binds",
         "calls",
         "changes",
+        "depends",
         "guards",
         "hands_on",
         "has_lambda",
@@ -54,10 +55,16 @@ class Mentions:
     )
 
     def __init__(
-        self, statement: ast.stmt, split_names: Container[str], own: Container[str]
+        self,
+        statement: ast.stmt,
+        split_names: Container[str],
+        own: Container[str],
+        held: Container[str],
     ) -> None:
-        """`own` holds the names of the file's functions and classes."""
+        """`own` names the file's functions and classes, and `held` what it stores on `self`."""
+        # Every name that is read, and those among them that the statement's value depends on.
         self.reads: set[str] = set()
+        self.depends: set[str] = set()
         # The names whose own `split` or `chunk` is called.
         self.receivers: set[str] = set()
         # Names that are bound, deleted, or changed in place.
@@ -83,8 +90,11 @@ class Mentions:
         if isinstance(statement, ast.Import | ast.ImportFrom):
             self.binds.update(a.asname or a.name.partition(".")[0] for a in statement.names)
             return
-        self._walk(_children(statement), split_names)
+        hidden = self._walk(_children(statement), self.depends, split_names, held)
+        while hidden:
+            hidden = self._walk(hidden, self.reads, split_names, held)
         self._statement(statement, own)
+        self.reads |= self.depends
         if self.tests:
             self.uses |= self.reads
 
@@ -98,9 +108,9 @@ class Mentions:
             self.replaces = [target.id for target in targets if isinstance(target, ast.Name)]
         elif isinstance(node, ast.AugAssign):
             _add_roots(node.target, self.changes)
-            self.reads |= self.binds
+            self.depends |= self.binds
         if annotation := getattr(node, "annotation", None) or getattr(node, "returns", None):
-            self.reads.update(_quoted_names(annotation))
+            self.depends.update(_quoted_names(annotation))
         if value := getattr(node, "value", None) or getattr(node, "iter", None):
             _add_sources(value, self.aliases)
             self.nests = type(value) in _DISPLAYS
@@ -112,9 +122,11 @@ class Mentions:
             self.guards |= type(value) is ast.Constant and value.value is ...
         self.hands_on |= self.aliases
 
-    def _walk(self, stack: list[Any], split_names: Container[str]) -> None:
-        """This is the pruner's hot loop."""
-        reads = self.reads
+    def _walk(
+        self, stack: list[Any], reads: set[str], split_names: Container[str], held: Container[str]
+    ) -> list[Any]:
+        """Returns, unwalked, the arguments that no result depends on. This is the hot loop."""
+        hidden: list[Any] = []
         while stack:
             node = stack.pop()
             kind = type(node)
@@ -129,7 +141,10 @@ class Mentions:
             elif kind is ast.Call:
                 arguments = [*node.args, *[keyword.value for keyword in node.keywords]]
                 self._call(node, arguments, split_names)
-                stack += (node.func, *arguments)
+                stack.append(func := node.func)
+                # Nothing is known of an attribute that the file neither defines nor sets.
+                is_own = type(func) is ast.Attribute and getattr(func.value, "id", "") == "self"
+                (hidden if is_own and func.attr not in held else stack).extend(arguments)
             elif kind is ast.arguments:
                 # `parameters` tells what each one reads, should it be needed.
                 defaults = [*node.defaults, *filter(None, node.kw_defaults)]
@@ -138,6 +153,7 @@ class Mentions:
                 children = _children(node)
                 self._other(node, children)
                 stack += children
+        return hidden
 
     def _store(self, node: ast.Attribute) -> None:
         if type(node.value) is ast.Name:
@@ -183,6 +199,8 @@ class Mentions:
                 _add_sources(child, self.hands_on)
         elif kind is ast.NamedExpr:
             _add_sources(node.value, self.aliases)
+            # Its value may stand among arguments that are otherwise passed over.
+            self.guards = True
         elif kind is ast.comprehension:
             _add_sources(node.iter, self.uses)
             self.tests |= bool(node.ifs)

@@ -12,7 +12,7 @@ import re
 from collections.abc import Callable
 from functools import cached_property, partial
 from itertools import islice
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from split_lint.semantics.families import relatives
 from split_lint.semantics.names import (
@@ -30,7 +30,8 @@ from split_lint.source.pruning.scope_index import ScopeIndex, unpacks_shape
 from split_lint.source.pruning.search import Search
 
 _DECLARATION = r"al (?:(?<=global )|(?<=nonlocal ))"
-_HIDDEN_STORE = r"setattr(?:__)?\(|__dict__|vars\(|add_module\(|register_buffer\("
+# One pattern for each, because `re` skips quickly only to a literal start.
+_HIDDEN_STORES = ("setattr", "__dict__", r"vars\(", r"add_module\(", r"register_buffer\(")
 _Import = ast.Import | ast.ImportFrom
 
 
@@ -38,16 +39,19 @@ class Pruned(NamedTuple):
     lines: list[str]
     # For each line, its row in the original.
     rows: list[int]
+    # The dotted names of the functions that hold a split call or a caller. Others need no run.
+    active: frozenset[str]
 
 
 def prune(tree: ast.Module, lines: list[str], name: str | None = None) -> Pruned:
     """Keep what the split calls need; or, given a name, what its definition needs."""
     module = Statement(tree, None, 0)
-    _Pruner(module, lines).run(name)
+    pruner = _Pruner(module, lines)
+    pruner.run(name)
     printer = Printer(lines)
     printer.block(module.children)
     module.release()
-    return Pruned(printer.lines, printer.rows)
+    return Pruned(printer.lines, printer.rows, frozenset(pruner.active))
 
 
 class _Pruner:
@@ -68,12 +72,22 @@ class _Pruner:
             if isinstance(statement.node, _Import)
             for alias in statement.node.names
         }
+        self._libraries = {
+            name
+            for statement in self._imports
+            if _is_evidence(statement.node)
+            for name in Mentions(cast(ast.stmt, statement.node), (), (), ()).binds
+        }
         self._split_names = split_names_of(from_imports)
         self._has_star_import = any(node.names[0].name == "*" for node in from_imports)
         self._expects_errors = re.search(r"aises\w*\(|xfail|expectedFail", search.text) is not None
-        self._own = frozenset(re.findall(r"(?:def|class) +(\w+)", search.text))
+        self._own = {
+            n for word in ("def", "class") for n in re.findall(rf"{word} +(\w+)", search.text)
+        }
+        self._held = self._own | {*re.findall(r"self\.(\w+)\b(?![.(\[])", search.text)}
         self._indexes: dict[Statement, ScopeIndex] = {}
         self._families: dict[Statement, list[Statement]] = {}
+        self.active: set[str] = set()
         self._done: set[tuple[object, ...]] = set()
         self._work: list[Callable[[], None]] = []
 
@@ -82,6 +96,7 @@ class _Pruner:
             self._start_from_splits()
         else:
             self._work.append(partial(self._need, self._module, name))
+            self._keep_callable(name)
         for statement in self._imports if self._work else ():
             if _is_evidence(statement.node):
                 self._keep(statement)
@@ -108,7 +123,7 @@ class _Pruner:
                 for other in (
                     statement.scope.own_statements() if self._once("graph", statement.scope) else ()
                 ):
-                    self._keep_event(other)
+                    self._keep_start(other)
 
     def _once(self, *key: object) -> bool:
         if key in self._done:
@@ -119,7 +134,7 @@ class _Pruner:
     def _said(self, statement: Statement) -> Mentions:
         if statement.mentions is None:
             assert isinstance(statement.node, ast.stmt)
-            statement.mentions = Mentions(statement.node, self._split_names, self._own)
+            statement.mentions = Mentions(statement.node, self._split_names, self._own, self._held)
         return statement.mentions
 
     def _index(self, scope: Statement) -> ScopeIndex:
@@ -138,7 +153,7 @@ class _Pruner:
         if not self._once("value", statement):
             return
         self._keep(statement)
-        self._read(statement, self._said(statement).reads)
+        self._read(statement, self._said(statement).depends)
         if isinstance(statement.node, ast.ClassDef):
             for field in statement.children:
                 if isinstance(field.node, ast.AnnAssign):
@@ -151,16 +166,37 @@ class _Pruner:
     def _keep_definition(self, statement: Statement) -> None:
         """Keep a statement that binds a needed name, with what a call of it would run."""
         self._keep_value(statement)
-        if isinstance(statement.node, ast.ClassDef) and self._once("callable", statement):
-            for method in (*CALL_METHODS, *INITIALIZERS):
-                self._work.append(partial(self._need_member, statement, f".{method}"))
-        elif _is_small_function(statement) and not statement.is_whole:
+        if _is_small_function(statement) and not statement.is_whole:
             statement.is_whole = True
             for inner in statement.own_statements():
                 self._work.append(partial(self._keep_inner, inner))
 
+    def _keep_callable(self, name: str) -> None:
+        """Keep what an object of this class needs to be called, or a plain one to be read."""
+        for cls, node in self._classes if name in self._own and self._once("new", name) else ():
+            if node.name == name:
+                for method in (*CALL_METHODS, *["__init__"] * (not node.bases)):
+                    self._work.append(partial(self._need_member, cls, f".{method}"))
+
+    def _keep_start(self, statement: Statement) -> None:
+        """Keep a statement for whose sake its function is run."""
+        self._keep_event(statement)
+        names, scope = [], statement.scope
+        while isinstance(scope.node, Definition):
+            names.insert(0, scope.node.name)
+            scope = scope.scope
+        self.active.update(".".join(names[: depth + 1]) for depth in range(len(names)))
+
+    def _keep_use(self, statement: Statement) -> None:
+        """Keep a statement that only shows how a value is used, and by which library."""
+        self._keep(statement)
+        if self._once("use", statement):
+            self._read(statement, self._said(statement).reads & self._libraries)
+
     def _keep_inner(self, statement: Statement) -> None:
         self._keep_definition(statement)
+        for callee in self._said(statement).calls:
+            self._keep_callable(callee)
         for name in self._said(statement).binds:
             if name[0] == ".":
                 self._need_attribute(statement.scope, name)
@@ -168,6 +204,7 @@ class _Pruner:
     def _keep_event(self, statement: Statement) -> None:
         if self._once("event", statement):
             self._keep_value(statement)
+            self._read(statement, self._said(statement).reads - self._said(statement).depends)
             self._keep_path(statement)
 
     def _keep_path(self, statement: Statement) -> None:
@@ -207,6 +244,8 @@ class _Pruner:
                 if not self._is_silent_function(statement, index):
                     self._keep_definition(statement)
                     statement.needed.add(name)
+                    for callee in said.calls:
+                        self._keep_callable(callee)
             elif name != "self":
                 self._keep(statement)
                 # A function that is followed may leave its argument alone, or check it.
@@ -296,8 +335,9 @@ class _Pruner:
 
     def _keep_other_stores(self, cls: Statement, name: str) -> None:
         """Keep what sets an attribute from outside, in a related class, or by a computed name."""
-        for statement in self._search.matching(_HIDDEN_STORE) if self._once("hidden") else ():
-            self._keep(statement)
+        for pattern in _HIDDEN_STORES if self._once("hidden") else ():
+            for statement in self._search.matching(pattern):
+                self._keep(statement)
         stored = rf"\{name}\b(?<!self\{name})[^\n=(]*=(?!=)"
         for statement in self._search.matching(stored) if self._once("stored", name) else ():
             if isinstance(statement.node, ast.Assign | ast.AugAssign | ast.AnnAssign):
@@ -320,10 +360,12 @@ class _Pruner:
         return self._families[cls]
 
     def _keep_split(self, statement: Statement) -> None:
-        self._keep_event(statement)
+        self._keep_start(statement)
+        for callee in self._said(statement).calls:
+            self._keep_callable(callee)
         for name in self._said(statement).receivers - self._imported - {"self"}:
             for user in self._index(statement.scope).using.get(name, []):
-                self._keep_value(user)
+                self._keep_use(user)
         self._follow(statement, "pieces")
         if self._said(statement).has_lambda:
             self._follow(statement, "object")
@@ -339,7 +381,7 @@ class _Pruner:
         for statement in self._search.mentioning(name, self._module) if self._once(name) else ():
             said = self._said(statement)
             if not {name, f".{name}"}.isdisjoint(said.calls | said.aliases):
-                self._keep_event(statement)
+                self._keep_start(statement)
                 self._follow(statement, "object")
 
     def _follow(self, statement: Statement, what: str) -> None:
@@ -347,6 +389,15 @@ class _Pruner:
         for name in self._said(statement).binds:
             if self._once(what, statement.scope, name):
                 self._work.append(partial(self._follow_name, statement.scope, name, what))
+
+    def _weighs_uses(self, scope: Statement) -> bool:
+        """Only for a `split` by a literal does it matter what else a piece meets."""
+        return scope in self._literal_splits
+
+    @cached_property
+    def _literal_splits(self) -> set[Statement]:
+        found = self._search.matching(r"split\((?:[^()\n]*,)?\s*(?:\w+ ?= ?)?(?:[2-9]|1\d)\s*[,)]")
+        return {statement.scope for statement in found}
 
     def _follow_name(self, scope: Statement, name: str, what: str) -> None:
         if what == "pieces":
@@ -359,8 +410,14 @@ class _Pruner:
                 if name in self._said(user).calls | self._said(user).aliases
             ]
         for user in users:
-            self._keep_event(user)
-            if name in self._said(user).aliases:
+            said = self._said(user)
+            if what == "object":
+                self._keep_start(user)
+            elif name in said.uses | said.aliases | said.changes or self._weighs_uses(scope):
+                self._keep_event(user)
+            else:
+                self._keep_use(user)
+            if name in said.aliases:
                 self._follow(user, what)
 
 
