@@ -16,7 +16,7 @@ _GROUPS = {"comm", "cp", "dp", "ep", "group", "mp", "parallel", "pp", "sp", "tp"
 _COUNTED = {"devices", "folds", "gpus", "jobs", "parts", "pieces", "ranks", "shards", "workers"}
 KINDS_OF_PIECE = {"batch", "block", "chunk", "fold", "part", "piece", "segment", "shard", "split"}
 _LISTS = {"counts", "dims", "indices", "lengths", "lens", "sections", "sizes", "splits", "widths"}
-_RANKS = {"rank", "device", "gpu", "worker", "shard", "process", "replica"}
+RANKS = {"rank", "device", "gpu", "worker", "shard", "process", "replica"}
 
 
 # Boxes, points and rotations really are 2 + 2 or 3 + 3 + 3 numbers wide.
@@ -95,11 +95,11 @@ def relies_on_count(call: SplitCall, count: Expr) -> str | None:
                 if count.is_readable
                 else "the result is indexed over that range"
             )
-        if use.index is None and use.counts_to is None and _RANKS & {*words(use.name)}:
+        if use.index is None and use.counts_to is None and RANKS & {*words(use.name)}:
             return f"the result is indexed by `{use.name}`"
     # A fused weight or batch is zipped with its parts too, and divides by construction.
     names = [*argument_words(call), *(word for s in count.symbols for word in words(s.name))]
-    if count in call.uses.zipped_with and (_RANKS | {"world"}) & {*map(_singular, names)}:
+    if count in call.uses.zipped_with and (RANKS | {"world"}) & {*map(_singular, names)}:
         return "the result is zipped with that many items"
     return None
 

@@ -50,7 +50,12 @@ def _shape_sign(call: SplitCall, number: Expr) -> str | None:
         )
     name = call.argument_name
     is_reused = signs.sized_thing(name) is not None or "size" in signs.words(name)
-    if length == number and not is_reused and (call.uses.iterated or signs.counted_thing(name)):
+    # In one run, a small input may be just one piece long.
+    if (
+        length == number
+        and not (is_reused or call.seen)
+        and (call.uses.iterated or signs.counted_thing(name))
+    ):
         return "that is the whole length of the axis, so the array comes back in one piece"
     return None
 

@@ -73,7 +73,8 @@ def _value_sign(call: SplitCall) -> str | None:
     if any(not use.starred and use.count == len(numbers) + 1 for use in call.uses.unpackings):
         return None
     for before, after in pairwise(numbers):
-        if before == after and before.value != 0:
+        # Running totals repeat where a group is empty.
+        if before == after and before.value != 0 and call.role != "indices":
             return f"{before} comes twice, which gives an empty piece"
         if ((after - before).value or 0) < 0:
             return f"{after} comes after {before}, which gives an empty piece"

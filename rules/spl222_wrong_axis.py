@@ -18,7 +18,12 @@ def check(call: SplitCall) -> Problem | None:
     cut. The usual cause is a forgotten `dim=` or `axis=`, which makes the call cut the batch.
     """
     call = call.assuming_int()
-    if call.axis is None or call.function.fixed_axis is not None or call.library == "onnx":
+    if (
+        call.axis is None
+        or call.function.fixed_axis is not None
+        or call.library == "onnx"
+        or call.seen
+    ):
         return None
     shape = shape_of(call.array_value)
     for axis in _other_axes(call):

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+
 from split_lint.analysis.call import Intent, SplitCall
 from split_lint.semantics.catalog import API_BY_MEANING
 from split_lint.semantics.partition import (
@@ -34,6 +36,7 @@ EXEMPLARS = {
     INDICES: "np.split",
 }
 _LONGEST_QUOTE = 40
+_MOST_RUNS = 5
 
 
 def brief(text: str) -> str:
@@ -106,6 +109,16 @@ def at_stake(call: SplitCall, other: Reading, function: str | None = None) -> st
             )
             return f": with {size}{given} this {mine}; `{function or EXEMPLARS[other]}` {others}"
     return ""
+
+
+def recorded_runs(call: SplitCall) -> Iterator[str]:
+    for run in call.runs[:_MOST_RUNS]:
+        assert run.seen is not None
+        result = f"raised {run.seen.error}" if run.seen.error else f"gave {run.pieces or 'pieces'}"
+        yield (
+            f"Recorded {counted(run.times, 'time')}: the shape {list(run.seen.shape)} with "
+            f"{run.concrete_argument} {result}"
+        )
 
 
 def edited_in_place(call: SplitCall, edit: str) -> str:

@@ -18,6 +18,7 @@ from split_lint.analysis.domain.values import (
     symbol_of,
 )
 from split_lint.analysis.domain.values import exprs_of as items_as_exprs
+from split_lint.record.reading import Observation
 from split_lint.semantics.errors import EXPECTED
 from split_lint.semantics.function import Function, ValueType
 from split_lint.semantics.partition import Outcome, Pieces, Reading, Refusal, partition
@@ -109,6 +110,10 @@ class SplitCall:
     variants: list[SplitCall] = field(default_factory=list)
     # The one among them that assumes only what the project's code says, and no default.
     assumed: SplitCall | None = None
+    # Those that a recorded run gave. Each of them has what it saw, and how often.
+    runs: list[SplitCall] = field(default_factory=list)
+    seen: Observation | None = None
+    times: int = 0
     # The symbols that the function has passed to other calls before this one.
     handed_on: frozenset[Symbol] = frozenset()
 

@@ -129,6 +129,14 @@ def _work(
     return report
 
 
+def _recorded_sites(task: Task) -> int:
+    if task.settings.record is None:
+        return 0
+    from split_lint.record import reading
+
+    return len(reading.read(task.settings.record).files.get(os.path.realpath(task.path), ()))
+
+
 class _Check:
     def __init__(self, arguments: argparse.Namespace, mode: str) -> None:
         self._arguments, self._mode = arguments, mode
@@ -137,6 +145,7 @@ class _Check:
         self._configuration = options.configuration_from(arguments)
         self._baselines = Baselines(self._configuration.for_folder(os.getcwd()).baseline)
         self._fails = False
+        self._unmatched_sites = 0
         self._findings: list[tuple[str, Finding]] = []
         self._changed: list[tuple[str, Report]] = []
         self._was_withheld = False
@@ -146,6 +155,7 @@ class _Check:
         tasks = options.tasks_from(arguments, self._stdin, self._configuration)
         if self._mode != "write_baseline":
             tasks = list(map(self._baselines.attached, tasks))
+        self._unmatched_sites = sum(map(_recorded_sites, tasks)) if self._mode == "check" else 0
         job = partial(
             _work,
             mode=self._mode,
@@ -170,7 +180,7 @@ class _Check:
         return 0 if arguments.exit_zero else status
 
     def _cached(self, task: Task, data: bytes) -> Report | None:
-        if not self._caches:
+        if not self._caches or _recorded_sites(task):
             return None
         from split_lint.run.cache import Entry
 
@@ -182,6 +192,7 @@ class _Check:
 
     def _take(self, task: Task, report: Report) -> None:
         findings, settings = report.findings, task.settings
+        self._unmatched_sites -= report.recorded_calls
         if report.new is not None:
             is_unasked = report.imports_default_api and not (
                 settings.api_module or settings.fix_style
@@ -297,6 +308,10 @@ class _Check:
             lines += [f"Fixed {counted(self._changes, 'call')}."] if self._changes else []
         elif not arguments.quiet:
             lines += text_formats.stale_entries(self._baselines.stale)
+            if count := self._unmatched_sites:
+                lines.append(
+                    f"Ignored {counted(count, 'recorded call')} that the code no longer has."
+                )
             lines += text_formats.summary(findings, self._changes, unsafe)
             lines += text_formats.next_step(findings, self._fails)
         stream.writelines(f"{line}\n" for line in lines)

@@ -7,7 +7,7 @@ import sys
 from typing import Any
 
 from split_lint.cli import machine_formats, options, text_formats
-from split_lint.cli.terminal import Palette, printable
+from split_lint.cli.terminal import Palette, counted, printable
 from split_lint.run import runner
 from split_lint.run.task import Report, Task
 
@@ -45,6 +45,10 @@ def run(arguments: argparse.Namespace) -> int:
                 for key in ("uneven", "axis", "length")
                 if fields[key] is not None
             ]
+            if fields["runs"] is not None:
+                details.append(
+                    f"ran {counted(fields['runs'], 'time')}" if fields["runs"] else "never ran"
+                )
             line = (
                 f"{fields['library'] or 'any'} {fields['name']}: "
                 f"{', '.join([fields['meaning'], *details])}"

@@ -19,6 +19,8 @@ COMMANDS = {
     "list": "list every split call, with its library and meaning",
     "rule": "explain a rule, or list them all",
     "explain": "draw a call's pieces, and compare it across libraries",
+    "record": "run a command, and note the shapes that it splits",
+    "server": "answer an editor, over the Language Server Protocol",
     "vendor": "copy the explicit API into your package",
     "migrate": "rewrite split calls for another library, keeping their pieces",
     "compare": "report the split calls whose pieces differ between two versions",

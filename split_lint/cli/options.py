@@ -7,7 +7,7 @@ import os
 import sys
 from typing import Any
 
-from split_lint.cli.terminal import warn
+from split_lint.cli.terminal import shown_path, warn
 from split_lint.finding import UsageError
 from split_lint.run.configuration import CHOICES, KEYS, Configuration
 from split_lint.run.task import Task
@@ -37,6 +37,9 @@ def add_settings_arguments(parser: argparse.ArgumentParser) -> None:
         "--api-module", metavar="MODULE", help="where the explicit API is imported from"
     )
     add_list(group, "--aliases", "MODULE=LIBRARY", "treat the project's own wrapper as a library")
+    group.add_argument(
+        "--record", metavar="FILE", help="also use what `split-lint record` has noted here"
+    )
     group.add_argument(
         "--follow-imports",
         action=argparse.BooleanOptionalAction,
@@ -120,7 +123,18 @@ def read_stdin(arguments: argparse.Namespace) -> bytes | None:
 def tasks_from(
     arguments: argparse.Namespace, stdin: bytes | None, configuration: Configuration | None = None
 ) -> list[Task]:
-    configuration = configuration or configuration_from(arguments)
+    tasks = _tasks(arguments, stdin, configuration or configuration_from(arguments))
+    for path in sorted({task.settings.record for task in tasks if task.settings.record}):
+        from split_lint.record import reading
+
+        for row in reading.read(path).damaged_rows:
+            warn(f"{shown_path(path)}:{row}: this line of the record is damaged, and is left out")
+    return tasks
+
+
+def _tasks(
+    arguments: argparse.Namespace, stdin: bytes | None, configuration: Configuration
+) -> list[Task]:
     if stdin is not None:
         path = os.path.abspath(arguments.stdin_filename or "-")
         if arguments.force_exclude and is_excluded(path, configuration.for_folder):

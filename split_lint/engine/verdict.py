@@ -55,6 +55,9 @@ def _as_certain_as_it_is(call: SplitCall, rule: Rule, problem: Problem) -> Verdi
 
 def _likely_bug(call: SplitCall) -> Verdict | None:
     error = next(_objections(call, "SPL1"), None) if call.premise else None
+    # A call that was seen to work can only be at fault in what follows it.
+    if error and call.seen and not call.seen.error and error[0].code != "SPL111":
+        error = None
     objections = _objections(call, "SPL2")
     if error:
         named = all_rules()[_ROUNDS_TO_ZERO].find(call)

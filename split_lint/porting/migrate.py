@@ -55,6 +55,10 @@ def migrate(task: Task, data: bytes, *, target: str, source: str | None) -> Repo
         text = apply_edits(
             call.text, [Edit(a - call.start, b - call.start, new) for a, b, new in inner]
         )
+        if call.runs and {(run.kind, run.library) for run in call.runs} == {
+            (call.kind, call.library)
+        }:
+            call.kind_is_proven, call.library_is_clear = call.kind is not None, True
         rewrite, outcome, note = _translate(
             replace(call, text=text, uses=call.uses.certain), target, imports, task.settings.api
         )

@@ -21,7 +21,11 @@ def check(task: Task, data: bytes, *, pruning: bool = True) -> Report:
 
         return Report(onnx_model.Model(data, task.path, task.settings).findings())
     examination = examine(decode(task.path, data), task.path, task.settings, pruning=pruning)
-    return Report(examination.findings, files_read=tuple(sorted(examination.files_read)))
+    return Report(
+        examination.findings,
+        files_read=tuple(sorted(examination.files_read)),
+        recorded_calls=sum(bool(call.runs) for call in examination.calls),
+    )
 
 
 def survey(task: Task, data: bytes) -> Report:
@@ -84,19 +88,21 @@ def list_calls(task: Task, data: bytes) -> Report:
         return Report([], items=tuple(_row(call, Location(1, 1), Location(1, 1)) for call in calls))
     document = decode(task.path, data)
     calls = find_calls(document, task.path, task.settings)
-    return Report(
-        [], items=tuple(_row(c, document.locate(c.start), document.locate(c.end)) for c in calls)
-    )
+    has_record = task.settings.record is not None
+    rows = (_row(c, document.locate(c.start), document.locate(c.end), has_record) for c in calls)
+    return Report([], items=tuple(rows))
 
 
 def _row(
-    call: SplitCall, start: Location, end: Location
+    call: SplitCall, start: Location, end: Location, has_record: bool = False
 ) -> tuple[Location, Location, str, dict[str, Any]]:
     length = (call.assumed or call).length
     # A dimension that is known only as itself says nothing.
     own = f"{call.array.text}.shape[" if call.array else ""
     is_itself = length and length.symbol and length.symbol.name.startswith(own)
     is_known = length and length.is_readable and not is_itself
+    seen = {run.length.value if run.length else None for run in call.runs} - {None}
+    recorded = " or ".join(map(str, sorted(seen, key=lambda size: size or 0))) or None
     has_meaning = call.reading and not call.missing_from
     return (
         start,
@@ -108,6 +114,7 @@ def _row(
             "meaning": call.meaning if has_meaning else "unknown",
             "uneven": call.reading.uneven if call.reading and has_meaning else None,
             "axis": call.axis,
-            "length": str(length) if is_known else None,
+            "length": str(length) if is_known else recorded,
+            "runs": sum(run.times for run in call.runs) if has_record else None,
         },
     )

@@ -35,3 +35,5 @@ class Report(NamedTuple):
     items: tuple[Any, ...] = ()
     # The other files that the findings depend on.
     files_read: tuple[str, ...] = ()
+    # The calls for which the record has a run.
+    recorded_calls: int = 0

@@ -88,3 +88,9 @@ def find_tool(tool: str, root: str) -> str | None:
         os.path.join(root, name, bin) for name in (".venv", "venv") for bin in ("bin", "Scripts")
     ]
     return shutil.which(tool, path=os.pathsep.join([*environments, os.environ.get("PATH", "")]))
+
+
+def forget_projects() -> None:
+    """For a process that outlives edits."""
+    for cached in (project_of, _ruff_options, _modules_in, find_tool):
+        cached.cache_clear()

@@ -60,6 +60,8 @@ class Uses:
     as_array: bool | None = None
     # What is done with the pieces, each as a key of `PIECE_USES`.
     of_pieces: set[str] = field(default_factory=set)
+    # The axis along which the pieces, as they are, are concatenated.
+    joined_along: int | None = None
     # The result is joined, changed, compared or hashed, so a list and a tuple are not alike.
     needs_container: bool = False
     # The code tests, or loops up to, the number of pieces.

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from split_lint.analysis.domain.arguments import Arguments
 from split_lint.analysis.domain.origins import is_activation
 from split_lint.analysis.domain.values import Array, Int, Items, Layer, Unknown, Value, int_of
 from split_lint.analysis.interpreter.objects import Frame
@@ -48,6 +49,13 @@ def note_call(name: str, callee: Value | None, values: list[Value], is_layer: bo
         _note_piece(first, "measured")
     elif name in ("argmax", "argmin", "max", "min") and not others:
         _note_piece(first, "needs items")
+
+
+def note_join(name: str, given: Arguments) -> None:
+    if name in ("cat", "concat", "concatenate"):
+        pieces, axis = given.get(0), given.get(1, "axis", "dim")
+        if isinstance(pieces, Items) and pieces.split and pieces.origin.step != "each":
+            pieces.split.joined_along = 0 if axis is None else int_of(axis)
 
 
 def note_arithmetic(symbol: str, left: Value, right: Value) -> None:

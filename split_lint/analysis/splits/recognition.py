@@ -45,7 +45,7 @@ class Match(NamedTuple):
 
 
 def match_function(callee: Reference, api_module: str) -> Match | None:
-    rows = [_row_for(path, api_module) for path in callee.paths]
+    rows = [row_for(path, api_module) for path in callee.paths]
     row = rows[-1]
     if row is not None:
         alike = all(other and _readings(other) == _readings(row) for other in rows)
@@ -72,7 +72,7 @@ def _readings(row: Function) -> list[object]:
     return [reading and reading.plain for reading in (row.on_int, row.on_list)]
 
 
-def _row_for(path: str, api_module: str) -> Function | None:
+def row_for(path: str, api_module: str = "") -> Function | None:
     module, _, name = path.rpartition(".")
     if module.startswith("torch.ops.aten."):
         # An overload, such as `aten.split.Tensor`.

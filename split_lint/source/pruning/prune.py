@@ -181,7 +181,8 @@ class _Pruner:
     def _keep_start(self, statement: Statement) -> None:
         """Keep a statement for whose sake its function is run."""
         self._keep_event(statement)
-        names, scope = [], statement.scope
+        names: list[str] = []
+        scope = statement.scope
         while isinstance(scope.node, Definition):
             names.insert(0, scope.node.name)
             scope = scope.scope

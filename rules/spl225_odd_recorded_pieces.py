@@ -1,0 +1,78 @@
+from __future__ import annotations
+
+from split_lint.analysis.call import SplitCall
+from split_lint.analysis.domain import origins
+from split_lint.rules import signs, wording
+from split_lint.rules.base import Problem, rule
+from split_lint.semantics.partition import LENGTHS, Pieces
+
+_MANY_PIECES = 100
+
+
+@rule()
+def check(call: SplitCall) -> Problem | None:
+    """A recorded run raised, or gave pieces that the code does not seem to expect.
+
+    That is an empty piece that nothing looks out for; a short last piece where the pieces are
+    stacked, joined along another axis, or zipped with fewer items; cut points that add up to the
+    length in every run; or a hundred pieces from a size that is named or used as a count. A short
+    last batch is ordinary, and is not reported. See [recording](../recording.md).
+    """
+    if call.seen is None:
+        return None
+    if call.seen.error:
+        other, _ = wording.fitting_reading(call)
+        return Problem(f"{wording.title(call)} raised `{call.seen.error}`{other}", "value")
+    if (pieces := call.pieces) is None or not (call.length and call.length.value):
+        return None
+    sign = (
+        _sums_to_length(call) or _empty(call, pieces) or _short(call, pieces) or _many(call, pieces)
+    )
+    shown = f"{wording.reads_as(call)}, {wording.brief(str(call.concrete_argument))}"
+    return Problem(f"{shown}, and gave {wording.gives(pieces)}; {sign}") if sign else None
+
+
+def _sums_to_length(call: SplitCall) -> str | None:
+    def is_suspect(run: SplitCall) -> bool:
+        as_lengths = run.outcome_as(LENGTHS)
+        is_uneven = run.pieces is not None and len(run.pieces.runs) > 1
+        return isinstance(as_lengths, Pieces) and as_lengths.count > 1 and is_uneven
+
+    if call.meaning != "indices" or call.uses.unpackings or origins.role(call.origin):
+        return None
+    is_always = all(map(is_suspect, call.runs))
+    return "they add up to the length, as lengths do: see `split_by_lengths`" if is_always else None
+
+
+def _empty(call: SplitCall, pieces: Pieces) -> str | None:
+    uses = call.uses
+    is_handled = uses.is_filtered or uses.sliced or uses.unpackings or uses.joined_along is not None
+    if call.meaning == "lengths" or is_handled or all(size for size, _ in pieces.runs):
+        return None
+    return "a piece is empty"
+
+
+def _short(call: SplitCall, pieces: Pieces) -> str | None:
+    if call.kind != "int" or len(pieces.runs) < 2 or call.uses.sliced:
+        return None
+    joined, rank = call.uses.joined_along, call.rank or 1
+    if joined is not None and (joined - (call.axis or 0)) % rank:
+        return f"the last is shorter, but they are joined along axis {joined}"
+    if use := signs.piece_use(call, "stacked"):
+        return f"the last is shorter, but {use}"
+    # The divisor of a size that was rounded down is the number of pieces that was meant.
+    meant = call.floor_of[1] if call.floor_of and call.meaning == "size" else None
+    for count in call.uses.zipped_with:
+        if count == meant or (count.value is not None and count.value < pieces.count):
+            return "the last is a remainder, which `zip` drops"
+    return None
+
+
+def _many(call: SplitCall, pieces: Pieces) -> str | None:
+    if call.meaning != "size" or pieces.count < _MANY_PIECES or call.number is None:
+        return None
+    thing = signs.counted_thing(call.argument_name)
+    is_count = thing in {*signs.KINDS_OF_PIECE, *signs.RANKS} or signs.relies_on_count(
+        call, call.number
+    )
+    return "it seems to be meant as a count: see `split_by_count`" if is_count else None

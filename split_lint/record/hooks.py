@@ -1,0 +1,108 @@
+"""Putting the stand-ins in place as each library is imported. None is imported for that."""
+
+from __future__ import annotations
+
+import contextlib
+import json
+import os
+import sys
+from typing import Any
+
+from .recorder import Recorder, Target, recording, stand_in
+
+# Holds the record's path, the project's root and the targets, as JSON.
+VARIABLE = "SPLIT_LINT_RECORDING"
+
+
+class _Watcher:
+    """An import finder that finds nothing itself, and acts once a library has loaded."""
+
+    is_split_lints = True
+
+    def __init__(self, recorder: Recorder, targets: list[Target]) -> None:
+        self._recorder, self._waiting = recorder, targets
+        self._names = {name for t in targets for name in (t.module, t.module.partition(".")[0])}
+        self._loading: list[str] = []
+        self._finding: set[str] = set()
+        # By the id of the original, which is kept alive: one function may have several names.
+        self._stand_ins: dict[int, Any] = {}
+
+    def find_spec(self, name: str, path: Any = None, target: Any = None) -> Any:
+        if name not in self._names or name in self._finding:
+            return None
+        self._finding.add(name)
+        try:
+            specs = (
+                f.find_spec(name, path, target) for f in sys.meta_path if hasattr(f, "find_spec")
+            )
+            spec = next(filter(None, specs), None)
+        finally:
+            self._finding.discard(name)
+        if (
+            spec is not None
+            and hasattr(spec.loader, "__dict__")
+            and not isinstance(spec.loader, type)
+        ):
+            self._act_after(spec.loader, name)
+        return spec
+
+    def _act_after(self, loader: Any, name: str) -> None:
+        execute = loader.exec_module
+
+        def exec_module(module: Any) -> None:
+            vars(loader).pop("exec_module", None)
+            self._loading.append(name)
+            try:
+                execute(module)
+            finally:
+                self._loading.remove(name)
+            self.patch()
+
+        loader.exec_module = exec_module
+
+    def patch(self) -> None:
+        """A library that is still loading is left alone, so that it keeps its own functions."""
+        loading = {name.partition(".")[0] for name in self._loading}
+        for target in list(self._waiting):
+            if target.module.partition(".")[0] not in loading and (holder := _holder(target)):
+                self._waiting.remove(target)
+                with contextlib.suppress(Exception):
+                    self._replace(holder, target)
+
+    def _replace(self, holder: Any, target: Target) -> None:
+        original = getattr(holder, target.name)
+        if target.owner:
+            setattr(holder, target.name, recording(original, target, self._recorder))
+            return
+        if id(original) not in self._stand_ins:
+            new = stand_in(original, recording(original, target, self._recorder))
+            self._stand_ins[id(original)] = self._stand_ins[id(new)] = new
+            if target.library == "torch":
+                _tell_torchscript(original, new)
+        setattr(holder, target.name, self._stand_ins[id(original)])
+
+
+def _holder(target: Target) -> Any:
+    """The loaded module, or its class. Some are only attributes of their package."""
+    root, *parts = target.module.split(".")
+    holder = sys.modules.get(root)
+    for part in parts:
+        holder = holder and vars(holder).get(part)
+    holder = holder or sys.modules.get(target.module)
+    return holder and (vars(holder).get(target.owner) if target.owner else holder)
+
+
+def _tell_torchscript(original: Any, new: Any) -> None:
+    """It knows the built-in functions by their ids."""
+    builtins = sys.modules["torch.jit._builtins"]
+    operator = builtins._find_builtin(original) or f"aten::{original.__name__}"
+    builtins._register_builtin(new, operator)
+
+
+def install() -> None:
+    if VARIABLE not in os.environ or any(hasattr(f, "is_split_lints") for f in sys.meta_path):
+        return
+    path, root, rows = json.loads(os.environ[VARIABLE])
+    watcher = _Watcher(Recorder(path, root), [Target(*row) for row in rows])
+    sys.meta_path.insert(0, watcher)
+    watcher.patch()

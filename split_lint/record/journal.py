@@ -1,0 +1,58 @@
+"""Writing the record. Each line is one `write` to a file opened for appending, so that processes
+can share it, and a kill loses nothing but the last counts."""
+
+from __future__ import annotations
+
+import atexit
+import contextlib
+import json
+import os
+from typing import Any
+
+VERSION = 1
+# For each call site and process. As many again are kept that raised, or gave odd pieces.
+MOST_DISTINCT = 32
+
+
+class Tally:
+    """One distinct observation."""
+
+    __slots__ = ("count", "fields", "written")
+
+    def __init__(self, fields: dict[str, Any]) -> None:
+        self.fields, self.count, self.written = fields, 0, 0
+
+
+class Journal:
+    def __init__(self, path: str) -> None:
+        self.path = path
+        self._tallies: list[Tally] = []
+        atexit.register(self.flush)
+        if hasattr(os, "register_at_fork"):
+            os.register_at_fork(after_in_child=self._leave_counts_to_parent)
+
+    def add(self, fields: dict[str, Any]) -> Tally:
+        tally = Tally(fields)
+        self._tallies.append(tally)
+        return tally
+
+    def count(self, tally: Tally) -> None:
+        tally.count += 1
+        # Each doubling is written, so a process that is killed has told at least half.
+        if tally.count >= 2 * tally.written:
+            self._write(tally)
+
+    def flush(self) -> None:
+        for tally in self._tallies:
+            if tally.count > tally.written:
+                self._write(tally)
+
+    def _leave_counts_to_parent(self) -> None:
+        for tally in self._tallies:
+            tally.count = tally.written = 0
+
+    def _write(self, tally: Tally) -> None:
+        count, tally.written = tally.count - tally.written, tally.count
+        line = json.dumps({"version": VERSION, **tally.fields, "count": count})
+        with contextlib.suppress(OSError), open(self.path, "ab", buffering=0) as file:
+            file.write(f"{line}\n".encode())

@@ -1,0 +1,139 @@
+"""Findings and calls in the protocol's terms: diagnostics, code actions, hovers and hints."""
+
+from __future__ import annotations
+
+import ast
+import re
+from collections.abc import Iterable, Iterator
+
+from lsprotocol import types
+
+from split_lint.analysis.call import SplitCall
+from split_lint.engine import noqa
+from split_lint.engine.examination import Diagnosis
+from split_lint.finding import Finding, LocatedEdit, Location
+from split_lint.porting.explanation import Style, explained
+from split_lint.rules import rule_url
+from split_lint.server.checker import Checked
+from split_lint.server.texts import OpenText
+from split_lint.source.document import Document
+from split_lint.source.parsing import parse_with_ast
+
+FIX_ALL = "source.fixAll.split-lint"
+QUICK_FIX = types.CodeActionKind.QuickFix.value
+_SEVERITIES = {
+    "error": types.DiagnosticSeverity.Error,
+    "warning": types.DiagnosticSeverity.Warning,
+    "note": types.DiagnosticSeverity.Information,
+}
+
+
+def diagnostics(checked: Checked, uri: str) -> list[types.Diagnostic]:
+    text = checked.text
+    return [_diagnostic(text, f) for f in checked.findings if text.uri_of(f.start) == uri]
+
+
+def code_actions(checked: Checked, request: types.CodeActionParams) -> Iterator[types.CodeAction]:
+    text, only = checked.text, request.context.only
+
+    def wants(kind: str) -> bool:
+        return not only or any(re.match(rf"{re.escape(wanted)}(\.|$)", kind) for wanted in only)
+
+    def is_here(finding: Finding) -> bool:
+        return _touches(text, finding.start, finding.end, request.text_document.uri, request.range)
+
+    # Editors ask at each move of the cursor, so no fix is built until one is in reach.
+    is_near = any(map(is_here, checked.findings))
+    for diagnosis in checked.diagnoses if is_near and wants(QUICK_FIX) else ():
+        if is_here(diagnosis.finding):
+            yield from _quick_fixes(text, diagnosis)
+    is_asked = only or request.context.trigger_kind != types.CodeActionTriggerKind.Automatic
+    if (is_near or is_asked) and wants(FIX_ALL) and checked.fixed:
+        edit = _workspace_edit(text.edits_to(checked.fixed))
+        yield types.CodeAction("split-lint: Apply all safe fixes", FIX_ALL, edit=edit)
+
+
+def hover(checked: Checked, uri: str, position: types.Position) -> types.Hover | None:
+    text, cursor = checked.text, types.Range(position, position)
+    # Of a call inside another, the inner one comes later.
+    for call in reversed(checked.calls):
+        start, end = text.document.locate(call.start), text.document.locate(call.end)
+        if _touches(text, start, end, uri, cursor):
+            shown = "\n".join(explained(call, None, Style()))
+            fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", shown))])
+            content = types.MarkupContent(types.MarkupKind.Markdown, f"{fence}text\n{shown}\n{fence}")
+            return types.Hover(content, text.range(start, end))
+    return None
+
+
+def inlay_hints(checked: Checked, uri: str, shown: types.Range) -> Iterator[types.InlayHint]:
+    text = checked.text
+    for call in checked.calls:
+        if call.reading and not (call.is_explicit or call.missing_from or call.signature_error):
+            where = _argument_start(text.document, call)
+            if where and _touches(text, where, where, uri, shown):
+                yield types.InlayHint(
+                    text.position(where),
+                    f"{call.meaning}:",
+                    types.InlayHintKind.Parameter,
+                    padding_right=True,
+                )
+
+
+def _diagnostic(text: OpenText, finding: Finding) -> types.Diagnostic:
+    return types.Diagnostic(
+        range=text.range(finding.start, finding.end),
+        message=finding.message,
+        severity=_SEVERITIES[finding.severity],
+        code=finding.code,
+        code_description=types.CodeDescription(rule_url(finding.code)),
+        source="split-lint",
+    )
+
+
+def _quick_fixes(text: OpenText, diagnosis: Diagnosis) -> Iterator[types.CodeAction]:
+    finding, call, document = diagnosis.finding, diagnosis.call, text.document
+
+    def action(title: str, edits: Iterable[LocatedEdit], is_preferred: bool) -> types.CodeAction:
+        changes = (
+            (text.uri_of(start), types.TextEdit(text.range(start, end), new))
+            for start, end, new in edits
+        )
+        return types.CodeAction(
+            f"{finding.code}: {title}",
+            QUICK_FIX,
+            diagnostics=[_diagnostic(text, finding)],
+            is_preferred=is_preferred,
+            edit=_workspace_edit(changes),
+        )
+
+    if fix := finding.fix:
+        yield action(fix.title if fix.safe else f"{fix.title} (unsafe)", fix.edits, fix.safe)
+    if comment := noqa.comment_edits(document, [(finding.code, call.start, call.end)]):
+        edits = (LocatedEdit(document.locate(a), document.locate(b), new) for a, b, new in comment)
+        yield action("Add a `noqa` comment", edits, False)
+
+
+def _workspace_edit(edits: Iterable[tuple[str, types.TextEdit]]) -> types.WorkspaceEdit:
+    changes: dict[str, list[types.TextEdit]] = {}
+    for uri, edit in edits:
+        changes.setdefault(uri, []).append(edit)
+    return types.WorkspaceEdit(changes=changes)
+
+
+def _touches(text: OpenText, start: Location, end: Location, uri: str, other: types.Range) -> bool:
+    own = text.range(start, end)
+    return text.uri_of(start) == uri and own.start <= other.end and other.start <= own.end
+
+
+def _argument_start(document: Document, call: SplitCall) -> Location | None:
+    bracketed = Document(f"({call.text})")
+    tree = parse_with_ast(bracketed.code)
+    if not isinstance(tree, ast.Module) or not call.argument or call.argument.position is None:
+        return None
+    node = next(node for node in ast.walk(tree) if isinstance(node, ast.Call))
+    arguments: list[ast.expr | ast.keyword] = [*node.args, *node.keywords]
+    row, column = sorted((a.lineno, a.col_offset) for a in arguments)[call.argument.position]
+    # `ast` counts columns in bytes.
+    before = bracketed.lines[row - 1].encode()[:column].decode()
+    return document.locate(call.start - 1 + bracketed.line_starts[row - 1] + len(before))

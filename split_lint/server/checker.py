@@ -1,0 +1,111 @@
+"""Checking open text as the command line would, in a process that outlives edits on disk."""
+
+from __future__ import annotations
+
+from split_lint.record import reading
+import os
+from collections.abc import Callable
+from functools import cached_property, lru_cache
+
+from split_lint.analysis.call import SplitCall
+from split_lint.analysis.interpreter.imported import forget_files
+from split_lint.engine import autofix, baseline
+from split_lint.engine.examination import Diagnosis, Examination, examine
+from split_lint.finding import FileError, Finding, InvalidSyntax
+from split_lint.run.configuration import Configuration
+from split_lint.run.memory import without_collection
+from split_lint.server.texts import OpenText
+from split_lint.settings import Settings
+from split_lint.source.discovery import is_excluded
+from split_lint.source.document import Document
+from split_lint.source.prefilter import may_split
+from split_lint.source.project import forget_projects
+from split_lint.source.stamps import stamp
+
+
+class Checked:
+    """What the engine makes of one version of a text. Fixes are built when they are asked for."""
+
+    def __init__(self, text: OpenText, settings: Settings, known: baseline.Known | None) -> None:
+        self.text, self._settings, self._known = text, settings, known
+        self.calls: list[SplitCall] = []
+        self.findings: list[Finding] = []
+        self.files_read: set[str] = set()
+
+    def run(self) -> None:
+        try:
+            with without_collection():
+                examination = self._examine(with_fixes=False)
+            self.calls, self.files_read = examination.calls, examination.files_read
+            findings = examination.findings
+        except InvalidSyntax:
+            # Half-typed code is the normal state of an editor.
+            return
+        except FileError as error:
+            findings = [error.finding]
+        except Exception as error:
+            findings = [FileError.unexpected(error).finding]
+        findings = [f for f in findings if self._settings.reports(f.code, self.text.path)]
+        self.findings = [findings[index] for index in baseline.new_indexes(findings, self._known)]
+
+    @property
+    def diagnoses(self) -> list[Diagnosis]:
+        if not self.calls or not self.findings:
+            return []
+        indexes = baseline.new_indexes(self._with_fixes.findings, self._known)
+        return [self._with_fixes.diagnoses[index] for index in indexes]
+
+    @cached_property
+    def fixed(self) -> Document | None:
+        """The text after `check --fix`. None where that changes nothing."""
+        if not self.diagnoses:
+            return None
+        document, path, first = self.text.document, self.text.path, self._with_fixes
+        try:
+            result = autofix.fix(
+                document, path, self._settings, unsafe=False, known=self._known, first=first
+            )
+        except FileError:
+            return None
+        return result.document if result.applied else None
+
+    @cached_property
+    def _with_fixes(self) -> Examination:
+        return self._examine(with_fixes=True)
+
+    def _examine(self, with_fixes: bool) -> Examination:
+        return examine(self.text.document, self.text.path, self._settings, with_fixes=with_fixes)
+
+
+class Checker:
+    def __init__(self, configure: Callable[[], Configuration]) -> None:
+        self._configure = configure
+        # The imported files whose definitions the analysis may still hold.
+        self._stamps: dict[str, str] = {}
+
+    def check(self, text: OpenText) -> Checked:
+        """Raises `UsageError` for bad settings, or a baseline or record that cannot be read."""
+        self._forget_what_changed()
+        configuration = self._configure()
+        settings = configuration.for_file(text.path)
+        path = settings.baseline or configuration.for_folder(os.getcwd()).baseline
+        known = _baseline(path, stamp(path)).get(os.path.realpath(text.path)) if path else None
+        if settings.record:
+            reading.read(settings.record)
+        checked = Checked(text, settings, known)
+        is_wanted = not is_excluded(text.path, configuration.for_folder)
+        if is_wanted and may_split(text.document.code.encode(errors="replace")):
+            checked.run()
+        self._stamps |= {file: stamp(file) for file in checked.files_read - self._stamps.keys()}
+        return checked
+
+    def _forget_what_changed(self) -> None:
+        forget_projects()
+        if any(stamp(file) != old for file, old in self._stamps.items()):
+            forget_files()
+            self._stamps.clear()
+
+
+@lru_cache(maxsize=4)
+def _baseline(path: str, version: str) -> dict[str, baseline.Known]:
+    return baseline.read(path)

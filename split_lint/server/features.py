@@ -1,0 +1,179 @@
+"""The protocol's messages, and when each open text is checked again."""
+
+from __future__ import annotations
+
+from functools import partial
+import asyncio
+import gc
+import os
+from collections.abc import Callable
+from typing import Any
+
+from lsprotocol import types
+from pygls.lsp.server import LanguageServer
+from pygls.uris import to_fs_path
+
+from split_lint import __version__
+from split_lint.finding import UsageError
+from split_lint.run.configuration import Configuration
+from split_lint.server import answers
+from split_lint.server.checker import Checked, Checker
+from split_lint.server.texts import OpenText
+
+# Long enough for edits that have queued up to be read, so that only the last is checked.
+_PAUSE_SECONDS = 0.005
+_WATCHED = "**/*.{py,toml,json,jsonl}"
+_PYTHON_CELLS = types.NotebookDocumentSyncOptions(
+    [types.NotebookDocumentFilterWithCells([types.NotebookCellLanguage("python")])], save=True
+)
+
+
+class _Server(LanguageServer):
+    def __init__(self, configure: Callable[[], Configuration]) -> None:
+        # Whole texts, because pygls takes a form feed for a line end when it applies a part.
+        super().__init__(
+            "split-lint",
+            __version__,
+            text_document_sync_kind=types.TextDocumentSyncKind.Full,
+            notebook_document_sync=_PYTHON_CELLS,
+        )
+        self._checker = Checker(configure)
+        # By the URI of a file or notebook.
+        self._checked: dict[str, Checked | None] = {}
+        self._due: dict[str, asyncio.TimerHandle] = {}
+        self._published: dict[str, set[str]] = {}
+        self._complaints: dict[str, str] = {}
+
+    def schedule(self, uri: str) -> None:
+        uri = self._owner(uri)
+        if uri in self._due:
+            self._due[uri].cancel()
+        self._due[uri] = asyncio.get_running_loop().call_later(_PAUSE_SECONDS, self._check, uri)
+
+    def schedule_all(self) -> None:
+        for uri in self._checked:
+            self.schedule(uri)
+
+    def current(self, uri: str) -> Checked | None:
+        if (uri := self._owner(uri)) in self._due:
+            self._check(uri)
+        return self._checked.get(uri)
+
+    def close(self, uri: str) -> None:
+        if uri in self._due:
+            self._due.pop(uri).cancel()
+        self._checked.pop(uri, None)
+        self._complaints.pop(uri, None)
+        for part in self._published.pop(uri, ()):
+            self.text_document_publish_diagnostics(types.PublishDiagnosticsParams(part, []))
+
+    def _owner(self, uri: str) -> str:
+        notebook = self.workspace.get_notebook_document(cell_uri=uri)
+        return notebook.uri if notebook else uri
+
+    def _check(self, uri: str) -> None:
+        self._due.pop(uri).cancel()
+        text = self._text(uri)
+        try:
+            checked = self._checked[uri] = self._checker.check(text)
+            self._complaints.pop(uri, None)
+        except UsageError as error:
+            checked = self._checked[uri] = None
+            if str(error) not in self._complaints.values():
+                message = types.ShowMessageParams(types.MessageType.Error, f"split-lint: {error}")
+                self.window_show_message(message)
+            self._complaints[uri] = str(error)
+        versions = {part.uri: part.version for part in text.parts.values()}
+        for part in [*versions, *self._published.get(uri, set()) - versions.keys()]:
+            found = answers.diagnostics(checked, part) if checked else []
+            self.text_document_publish_diagnostics(
+                types.PublishDiagnosticsParams(part, found, versions.get(part))
+            )
+        self._published[uri] = set(versions)
+
+    def _text(self, uri: str) -> OpenText:
+        workspace = self.workspace
+        notebook = workspace.get_notebook_document(notebook_uri=uri)
+        uris = [cell.document for cell in notebook.cells] if notebook else [uri]
+        parts = [
+            types.TextDocumentItem(part.uri, part.language_id or "", part.version or 0, part.source)
+            for part in map(workspace.get_text_document, uris)
+            if part.version is not None
+        ]
+        # Text that has no file yet is checked as if it lay in the workspace's root.
+        path = to_fs_path(uri) if uri.startswith("file:") else None
+        path = path or os.path.abspath("untitled.ipynb" if notebook else "untitled.py")
+        encoding = workspace.position_encoding or "utf-16"
+        return OpenText(path, parts, bool(notebook), getattr(encoding, "value", encoding))
+
+
+def _initialized(server: _Server, _: object) -> None:
+    root = server.workspace.root_path
+    if root and os.path.isdir(root):
+        os.chdir(root)
+    workspace = server.client_capabilities.workspace
+    watching = workspace and workspace.did_change_watched_files
+    if watching and watching.dynamic_registration:
+        options = types.DidChangeWatchedFilesRegistrationOptions([types.FileSystemWatcher(_WATCHED)])
+        watch = types.Registration("files", types.WORKSPACE_DID_CHANGE_WATCHED_FILES, options)
+        server.client_register_capability(types.RegistrationParams([watch]))
+
+
+def _edited(server: _Server, message: Any) -> None:
+    server.schedule(_subject(message))
+
+
+def _changed_on_disk(server: _Server, _: object) -> None:
+    server.schedule_all()
+
+
+def _closed(server: _Server, message: Any) -> None:
+    server.close(_subject(message))
+
+
+def _subject(message: Any) -> str:
+    return str((getattr(message, "notebook_document", None) or message.text_document).uri)
+
+
+def _code_actions(server: _Server, request: types.CodeActionParams) -> list[types.CodeAction]:
+    checked = server.current(request.text_document.uri)
+    return list(answers.code_actions(checked, request)) if checked else []
+
+
+def _hover(server: _Server, request: types.HoverParams) -> types.Hover | None:
+    checked = server.current(uri := request.text_document.uri)
+    return checked and answers.hover(checked, uri, request.position)
+
+
+def _inlay_hints(server: _Server, request: types.InlayHintParams) -> list[types.InlayHint]:
+    checked = server.current(uri := request.text_document.uri)
+    return list(answers.inlay_hints(checked, uri, request.range)) if checked else []
+
+
+_FEATURES: dict[str, Callable[[_Server, Any], object]] = {
+    types.INITIALIZED: _initialized,
+    types.TEXT_DOCUMENT_DID_OPEN: _edited,
+    types.TEXT_DOCUMENT_DID_CHANGE: _edited,
+    types.TEXT_DOCUMENT_DID_SAVE: _changed_on_disk,
+    types.TEXT_DOCUMENT_DID_CLOSE: _closed,
+    types.NOTEBOOK_DOCUMENT_DID_OPEN: _edited,
+    types.NOTEBOOK_DOCUMENT_DID_CHANGE: _edited,
+    types.NOTEBOOK_DOCUMENT_DID_SAVE: _changed_on_disk,
+    types.NOTEBOOK_DOCUMENT_DID_CLOSE: _closed,
+    types.WORKSPACE_DID_CHANGE_WATCHED_FILES: _changed_on_disk,
+    types.TEXT_DOCUMENT_CODE_ACTION: _code_actions,
+    types.TEXT_DOCUMENT_HOVER: _hover,
+    types.TEXT_DOCUMENT_INLAY_HINT: _inlay_hints,
+}
+_OPTIONS = {
+    types.TEXT_DOCUMENT_CODE_ACTION: types.CodeActionOptions([answers.QUICK_FIX, answers.FIX_ALL])
+}
+
+
+def serve(configure: Callable[[], Configuration]) -> None:
+    server = _Server(configure)
+    for method, handler in _FEATURES.items():
+        server.feature(method, _OPTIONS.get(method))(partial(handler, server))
+    # What is loaded by now stays, so no later collection needs to look at it.
+    gc.freeze()
+    server.start_io()

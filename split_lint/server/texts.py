@@ -1,0 +1,83 @@
+"""An editor's open file or notebook as a document, and the way back to the editor's positions."""
+
+from __future__ import annotations
+
+import json
+import os
+from collections.abc import Iterator, Sequence
+from itertools import takewhile
+
+from lsprotocol import types
+
+from split_lint.finding import Location
+from split_lint.source.document import NEWLINE, Document
+from split_lint.source.notebook import Notebook
+
+_BOM = "\ufeff"
+# Each position encoding's codec, and the bytes in one of its units.
+_UNITS = {"utf-8": ("utf-8", 1), "utf-16": ("utf-16-le", 2), "utf-32": ("utf-32-le", 4)}
+
+
+class OpenText:
+    def __init__(
+        self, path: str, parts: Sequence[types.TextDocumentItem], is_notebook: bool, encoding: str
+    ) -> None:
+        """`parts` holds the file, or each of the notebook's cells."""
+        self.path, self._units = path, _UNITS[encoding]
+        self.parts = {n if is_notebook else None: part for n, part in enumerate(parts, 1)}
+        self._lines = {cell: NEWLINE.split(part.text) for cell, part in self.parts.items()}
+        self.document = (
+            _notebook(parts) if is_notebook else Document(parts[0].text.removeprefix(_BOM))
+        )
+
+    def uri_of(self, where: Location) -> str:
+        return self.parts[self._cell(where)].uri
+
+    def range(self, start: Location, end: Location) -> types.Range:
+        return types.Range(self.position(start), self.position(end))
+
+    def position(self, where: Location) -> types.Position:
+        lines = self._lines[self._cell(where)]
+        if where.row > len(lines):
+            return types.Position(len(lines) - 1, self._width(lines[-1]))
+        line = lines[where.row - 1]
+        skipped = where.cell is None and where.row == 1 and line.startswith(_BOM)
+        return types.Position(where.row - 1, self._width(line[: where.column - 1 + skipped]))
+
+    def edits_to(self, new: Document) -> Iterator[tuple[str, types.TextEdit]]:
+        """For each part that differs, one edit that spans its changed lines."""
+        cells = [cell for cell, part in self.parts.items() if cell is None or _is_python(part)]
+        for cell, (_, old), (_, text) in zip(
+            cells, self.document.sections, new.sections, strict=True
+        ):
+            if old != text:
+                before, after = (Document(t[:-1] if cell else t) for t in (old, text))
+                start, end, replacement = _difference(before, after)
+                a, b = (before.locate(offset)._replace(cell=cell) for offset in (start, end))
+                yield self.parts[cell].uri, types.TextEdit(self.range(a, b), replacement)
+
+    def _cell(self, where: Location) -> int | None:
+        """A finding about a whole notebook stands in its first cell."""
+        return where.cell or next(iter(self.parts))
+
+    def _width(self, text: str) -> int:
+        codec, size = self._units
+        return len(text.encode(codec, "surrogatepass")) // size
+
+
+def _is_python(cell: types.TextDocumentItem) -> bool:
+    return cell.language_id == "python"
+
+
+def _notebook(cells: Sequence[types.TextDocumentItem]) -> Notebook:
+    listed = [{"cell_type": "code" if _is_python(c) else "raw", "source": c.text} for c in cells]
+    return Notebook.decode(json.dumps({"cells": listed, "metadata": {}, "nbformat": 4}).encode())
+
+
+def _difference(old: Document, new: Document) -> tuple[int, int, str]:
+    """Whole lines, so that no edit ends between a `\\r` and its `\\n`."""
+    start = old.line_starts[old.row_of(len(os.path.commonprefix([old.code, new.code]))) - 1]
+    shared = len(os.path.commonprefix([old.code[start:][::-1], new.code[start:][::-1]]))
+    ends = takewhile(lambda offset: offset >= len(old.code) - shared, reversed(old.line_starts))
+    end = min(ends, default=len(old.code))
+    return start, end, new.code[start : len(new.code) - (len(old.code) - end)]
