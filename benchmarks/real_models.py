@@ -10,7 +10,10 @@ import shutil
 import subprocess
 import sys
 import tempfile
+from collections import Counter
+from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 from corpus import BIN, corpus_from_arguments, package
 
@@ -48,14 +51,15 @@ def fixed_copy(corpus: Path, folder: Path, style: str | None) -> dict[str, list[
 
 
 def run_suite(
-    folder: Path, suite: str, backend: str, rows: dict[str, list[int]]
+    folder: Path, suite: str, backend: str, rows: dict[str, list[int]], prefix: Sequence[Any] = ()
 ) -> dict[str, tuple[str, int]]:
     """Each model's digest, and how many rewritten calls it ran."""
     (folder / "rows.json").write_text(json.dumps(rows))
     environment = os.environ | {"PYTHONPATH": str(folder), "KERAS_BACKEND": backend or "jax"}
     script = Path(__file__).with_name("model_suites.py")
     done = subprocess.run(
-        [sys.executable, script, suite, folder / "rows.json"],
+        [*prefix, sys.executable, script, suite, folder / "rows.json"],
+        cwd=folder,
         env=environment,
         capture_output=True,
         text=True,
@@ -68,7 +72,7 @@ def run_suite(
 
 def main() -> None:
     corpus, _ = corpus_from_arguments(argparse.ArgumentParser(description=__doc__))
-    failed = False
+    failed, total = False, Counter()
     with tempfile.TemporaryDirectory() as scratch:
         folders = {
             style: Path(scratch).resolve() / (style or "original") for style in (None, *STYLES)
@@ -88,13 +92,10 @@ def main() -> None:
                     for ok, n in zip(same, ran, strict=True)
                 ]
                 print(f"| {suite} {model} {backend} | {' | '.join(cells)} |", flush=True)
-                # Only torch and Paddle have native explicit spellings.
-                failed |= (
-                    not all(same)
-                    or not ran[0]
-                    or (suite in ("transformers", "kornia") and not ran[1])
-                )
-    sys.exit(failed)
+                failed |= not all(same)
+                total.update(dict(zip(STYLES, ran, strict=True)))
+    # A model may hold only calls that need no fix, but each style must have been put to the test.
+    sys.exit(failed or not all(total[style] for style in STYLES))
 
 
 if __name__ == "__main__":

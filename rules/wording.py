@@ -116,7 +116,7 @@ def recorded_runs(call: SplitCall) -> Iterator[str]:
         assert run.seen is not None
         result = f"raised {run.seen.error}" if run.seen.error else f"gave {run.pieces or 'pieces'}"
         yield (
-            f"Recorded {counted(run.times, 'time')}: the shape {list(run.seen.shape)} with "
+            f"Recorded {counted(run.times, 'time')}: the shape {run.seen.shown_shape} with "
             f"{run.concrete_argument} {result}"
         )
 

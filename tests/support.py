@@ -92,6 +92,18 @@ def write(folder, files):
         (folder / name).write_bytes(text if isinstance(text, bytes) else clean(text).encode())
 
 
+RECORD = ".split_lint_record.jsonl"
+
+
+def record(folder, *arguments, flags=(), **options):
+    """Run Python under `split-lint record`."""
+    return cli("record", *flags, "--", BIN / "python", *arguments, cwd=folder, **options)
+
+
+def record_lines(folder):
+    return [json.loads(line) for line in (folder / RECORD).read_text().splitlines()]
+
+
 def git(folder, *arguments):
     identity = ["-c", "user.name=test", "-c", "user.email=test@example.com"]
     done = subprocess.run(

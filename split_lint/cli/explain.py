@@ -6,24 +6,15 @@ import argparse
 import os
 import re
 import sys
-from dataclasses import replace
-from itertools import cycle
 
 from split_lint.analysis.call import SplitCall
 from split_lint.analysis.finder import find_calls
 from split_lint.cli import options
 from split_lint.cli.terminal import Palette, printable
-from split_lint.engine.examination import one_line
 from split_lint.finding import FileError, UsageError
-from split_lint.porting import comparison
 from split_lint.porting.explanation import DEFAULT_LENGTH, Style, explained
-from split_lint.porting.spelling import ACCUMULATE, TARGETS, Speller
-from split_lint.rules import wording
-from split_lint.rules.wording import recorded_runs
 from split_lint.semantics import catalog
 from split_lint.semantics.names import API_NAMES
-from split_lint.semantics.partition import Outcome, Pieces
-from split_lint.semantics.symbolic import Expr
 from split_lint.settings import Settings
 from split_lint.source.document import Document
 from split_lint.source.reading import decode, read_bytes

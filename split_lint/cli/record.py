@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import argparse
 import os
+import shutil
 import subprocess
 
 from split_lint.finding import UsageError
@@ -18,6 +19,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
+    # Before the old record is emptied.
+    if shutil.which(arguments.words[0]) is None:
+        raise UsageError(f"cannot run {arguments.words[0]}: there is no such program")
     root = Configuration().for_folder(os.getcwd()).root
     path = arguments.output_file or DEFAULT_FILE
     environment = os.environ | prepare(path, root, arguments.append)

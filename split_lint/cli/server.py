@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from split_lint.cli import options
+import argparse
 import os
 from functools import partial
-import argparse
 from importlib.util import find_spec
 
+from split_lint.cli import options
 from split_lint.finding import UsageError
 
 

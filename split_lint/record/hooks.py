@@ -72,10 +72,14 @@ class _Watcher:
     def _replace(self, holder: Any, target: Target) -> None:
         original = getattr(holder, target.name)
         if target.owner:
-            setattr(holder, target.name, recording(original, target, self._recorder))
+            method = recording(original, target, self._recorder)
+            # Where pickle will look for it.
+            method.__module__, method.__qualname__ = target.module, f"{target.owner}.{target.name}"
+            setattr(holder, target.name, method)
             return
         if id(original) not in self._stand_ins:
-            new = stand_in(original, recording(original, target, self._recorder))
+            call = recording(original, target, self._recorder)
+            new = stand_in(original, call, f"{target.module}.{target.name}")
             self._stand_ins[id(original)] = self._stand_ins[id(new)] = new
             if target.library == "torch":
                 _tell_torchscript(original, new)

@@ -21,6 +21,10 @@ class Observation(NamedTuple):
     argument: int | tuple[int | None, ...] | None
     error: str | None
 
+    @property
+    def shown_shape(self) -> str:
+        return f"({', '.join('?' if size is None else str(size) for size in self.shape)})"
+
 
 # For one file, by a call's squeezed text and its place among its like: what it saw, how often.
 Recorded = dict[tuple[str, int], Counter[Observation]]

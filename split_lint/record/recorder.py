@@ -139,11 +139,13 @@ def _is_tracing_shapes(target: Target) -> bool:
     return target.library == "torch" and sys.modules["torch"]._C._get_tracing_state() is not None
 
 
-def stand_in(original: Any, call: Callable[..., Any]) -> Any:
+def stand_in(original: Any, call: Callable[..., Any], path: str) -> Any:
     """An object that equals the original, so that tables of functions still find it."""
 
     class Function:
         __call__ = staticmethod(call)
+        # `torch.compile` asks whether it is a function before it looks in its tables.
+        __class__ = type(original)
 
         def __eq__(self, other: object) -> bool:
             return other is self or other is original
@@ -158,7 +160,9 @@ def stand_in(original: Any, call: Callable[..., Any]) -> Any:
             return repr(original)
 
         def __reduce__(self) -> Any:
-            return original.__name__
+            import pkgutil
+
+            return pkgutil.resolve_name, (path,)
 
     Function.__module__ = getattr(original, "__module__", None) or Function.__module__
     return functools.update_wrapper(Function(), original)

@@ -61,7 +61,9 @@ def hover(checked: Checked, uri: str, position: types.Position) -> types.Hover |
         if _touches(text, start, end, uri, cursor):
             shown = "\n".join(explained(call, None, Style()))
             fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", shown))])
-            content = types.MarkupContent(types.MarkupKind.Markdown, f"{fence}text\n{shown}\n{fence}")
+            content = types.MarkupContent(
+                types.MarkupKind.Markdown, f"{fence}text\n{shown}\n{fence}"
+            )
             return types.Hover(content, text.range(start, end))
     return None
 

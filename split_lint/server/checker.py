@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from split_lint.record import reading
 import os
 from collections.abc import Callable
 from functools import cached_property, lru_cache
@@ -12,6 +11,7 @@ from split_lint.analysis.interpreter.imported import forget_files
 from split_lint.engine import autofix, baseline
 from split_lint.engine.examination import Diagnosis, Examination, examine
 from split_lint.finding import FileError, Finding, InvalidSyntax
+from split_lint.record import reading
 from split_lint.run.configuration import Configuration
 from split_lint.run.memory import without_collection
 from split_lint.server.texts import OpenText

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from functools import partial
 import asyncio
 import gc
 import os
+import sys
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from lsprotocol import types
@@ -74,15 +75,16 @@ class _Server(LanguageServer):
     def _check(self, uri: str) -> None:
         self._due.pop(uri).cancel()
         text = self._text(uri)
+        checked = None
         try:
-            checked = self._checked[uri] = self._checker.check(text)
+            checked = self._checker.check(text)
             self._complaints.pop(uri, None)
         except UsageError as error:
-            checked = self._checked[uri] = None
             if str(error) not in self._complaints.values():
                 message = types.ShowMessageParams(types.MessageType.Error, f"split-lint: {error}")
                 self.window_show_message(message)
             self._complaints[uri] = str(error)
+        self._checked[uri] = checked
         versions = {part.uri: part.version for part in text.parts.values()}
         for part in [*versions, *self._published.get(uri, set()) - versions.keys()]:
             found = answers.diagnostics(checked, part) if checked else []
@@ -114,7 +116,9 @@ def _initialized(server: _Server, _: object) -> None:
     workspace = server.client_capabilities.workspace
     watching = workspace and workspace.did_change_watched_files
     if watching and watching.dynamic_registration:
-        options = types.DidChangeWatchedFilesRegistrationOptions([types.FileSystemWatcher(_WATCHED)])
+        options = types.DidChangeWatchedFilesRegistrationOptions(
+            [types.FileSystemWatcher(_WATCHED)]
+        )
         watch = types.Registration("files", types.WORKSPACE_DID_CHANGE_WATCHED_FILES, options)
         server.client_register_capability(types.RegistrationParams([watch]))
 
@@ -142,7 +146,7 @@ def _code_actions(server: _Server, request: types.CodeActionParams) -> list[type
 
 def _hover(server: _Server, request: types.HoverParams) -> types.Hover | None:
     checked = server.current(uri := request.text_document.uri)
-    return checked and answers.hover(checked, uri, request.position)
+    return answers.hover(checked, uri, request.position) if checked else None
 
 
 def _inlay_hints(server: _Server, request: types.InlayHintParams) -> list[types.InlayHint]:
@@ -176,4 +180,6 @@ def serve(configure: Callable[[], Configuration]) -> None:
         server.feature(method, _OPTIONS.get(method))(partial(handler, server))
     # What is loaded by now stays, so no later collection needs to look at it.
     gc.freeze()
-    server.start_io()
+    # pygls closes the stream that it is given.
+    with open(sys.stdout.fileno(), "wb", closefd=False) as output:
+        server.start_io(stdout=output)

@@ -19,7 +19,7 @@ IMPORTS = {
     "mlx": "import mlx.core as mx",
     "paddle": "import paddle",
 }
-_CONVERTERS = {
+CONVERTERS = {
     "numpy": "np.asarray",
     "torch": "torch.tensor",
     "tensorflow": "tf.constant",
@@ -69,7 +69,7 @@ def run(source):
 
 @cache
 def converter(library):
-    return eval(_CONVERTERS[library], run(IMPORTS[library]))
+    return eval(CONVERTERS[library], run(IMPORTS[library]))
 
 
 def grid(length, axis):

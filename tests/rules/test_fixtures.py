@@ -64,7 +64,8 @@ def test_unsafe_fixes_parse_and_settle(path):
     assert fixed(once, unsafe=True) == once
 
 
-@pytest.mark.parametrize("code", [code for code in all_rules() if not code.startswith("SPL0")])
+# `tests/record` has the cases of the rule that needs a run.
+@pytest.mark.parametrize("code", [c for c in all_rules() if c[3] != "0" and c != "SPL225"])
 def test_each_rule_has_a_fixture_and_true_examples(code):
     rule = all_rules()[code]
     assert f"# expect: {code}" in (FIXTURES / "rules" / f"{code}.py").read_text()

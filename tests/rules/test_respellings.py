@@ -53,7 +53,9 @@ def respelled(source, way):
     return HELPERS + "\n".join(lines) + "\n" if found else None
 
 
-@pytest.mark.parametrize("code", [code for code in all_rules() if code[3] in "124"])
+@pytest.mark.parametrize(
+    "code", [c for c, rule in all_rules().items() if c[3] in "124" and rule.bad]
+)
 def test_a_finding_survives_a_respelling(code):
     rule, lost = all_rules()[code], []
     for name, way in WAYS.items():

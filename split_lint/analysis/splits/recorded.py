@@ -61,7 +61,7 @@ def _variant(call: SplitCall, seen: Observation, count: int) -> SplitCall:
         argument=given(call.argument, amount),
         axis_argument=given(call.axis_argument, Int() if seen.axis is None else integer(seen.axis)),
         uses=call.uses.certain,
-        premise=f"in a recorded run, with the shape {_shown(seen.shape)}",
+        premise=f"in a recorded run, with the shape {seen.shown_shape}",
         reachable=True,
         missing_from=None,
         length=None,
@@ -74,7 +74,3 @@ def _variant(call: SplitCall, seen: Observation, count: int) -> SplitCall:
     describe(variant, State())
     variant.axis_argument = call.axis_argument
     return variant
-
-
-def _shown(shape: tuple[int | None, ...]) -> str:
-    return f"({', '.join('?' if size is None else str(size) for size in shape)})"

@@ -1,0 +1,111 @@
+"""What `check`, `list`, `explain` and `migrate` make of a record."""
+
+import json
+import re
+import shutil
+
+import pytest
+
+from support import FIXTURES, RECORD, check_json, cli, write
+
+SOURCE = (FIXTURES / "recorded" / "version1" / "main.py").read_text()
+
+
+@pytest.fixture
+def project(tmp_path):
+    """Format 1 wrote this record, and it must always open."""
+    return shutil.copytree(FIXTURES / "recorded" / "version1", tmp_path / "project")
+
+
+def checked(project, *flags):
+    found = check_json("--record", "record.jsonl", *flags, cwd=project)
+    return [(item["location"]["row"], item["code"]) for item in found]
+
+
+def with_record(project, command, *flags):
+    return cli(command, "--record", "record.jsonl", *flags, cwd=project)
+
+
+def test_a_run_gives_a_warning_and_settles_the_kind(project):
+    assert [item["code"] for item in check_json(cwd=project)] == ["SPL303"] * 3
+    assert checked(project) == [(7, "SPL225"), (11, "SPL301"), (15, "SPL303")]
+    assert "a piece is empty" in with_record(project, "check").stdout
+
+
+def test_a_run_makes_no_fix_safe(project):
+    with_record(project, "check", "--fix")
+    assert (project / "main.py").read_text() == SOURCE
+    with_record(project, "check", "--fix", "--unsafe-fixes")
+    assert "split_by_count(rows, parts" in (project / "main.py").read_text()
+
+
+def test_a_site_may_move_and_be_reformatted(project):
+    moved = SOURCE.replace(
+        "np.split(scores, ends)", "np.split(\n        scores,  # why\n        ends,\n    )"
+    )
+    write(project, {"main.py": f"# one\n# two\n{moved}"})
+    assert checked(project)[0] == (9, "SPL225")
+    assert "Ignored" not in with_record(project, "check").stdout
+
+
+def test_a_changed_call_is_ignored_and_counted(project):
+    checked(project)
+    write(project, {"main.py": SOURCE.replace("(scores, ends)\n", "(scores, ends[:-1])\n")})
+    printed = with_record(project, "check").stdout
+    assert "SPL225" not in printed and "Ignored 1 recorded call " in printed
+
+
+def test_a_new_record_refreshes_the_cache(project):
+    text = (project / "record.jsonl").read_text()
+    for content, code in (("", "SPL303"), (text, "SPL225"), ("", "SPL303")):
+        write(project, {"record.jsonl": content})
+        assert checked(project)[0] == (7, code)
+
+
+def test_list_shows_lengths_and_what_never_ran(project):
+    listed = json.loads(with_record(project, "list", "--output-format", "json").stdout)
+    assert [(call["meaning"], call["length"], call["runs"]) for call in listed] == [
+        ("indices", "9", 1),
+        ("count", "6", 3),
+        ("unknown", None, 0),
+    ]
+    assert re.findall(r"main.py:(\d+).*never ran", with_record(project, "list").stdout) == ["15"]
+
+
+def test_explain_and_migrate_use_the_run(project):
+    assert "Recorded 3 times: the shape (6, 2) with 3 gave 2+2+2" in (
+        with_record(project, "explain", "main.py:11").stdout
+    )
+    assert "+    return torch" not in cli("migrate", "--to", "torch", cwd=project).stdout
+    assert "+    return torch" in with_record(project, "migrate", "--to", "torch").stdout
+
+
+def test_joined_files_are_one_record(project):
+    write(project, {"record.jsonl": (project / "record.jsonl").read_text() * 2})
+    assert "Recorded 6 times" in with_record(project, "explain", "main.py:11").stdout
+
+
+@pytest.mark.parametrize(
+    "damage", [b'{"version": 1, "pa', b"\xff\xfe\x00", b"[]", b'{"version": 1}']
+)
+def test_a_damaged_line_costs_only_itself(project, damage):
+    whole = checked(project)
+    write(project, {"record.jsonl": damage + b"\n" + (project / "record.jsonl").read_bytes()})
+    assert checked(project) == whole
+    assert (
+        "record.jsonl:1: this line of the record is damaged" in with_record(project, "check").stderr
+    )
+
+
+def test_a_record_saved_on_windows_reads_alike(project):
+    whole, data = checked(project), (project / "record.jsonl").read_bytes()
+    write(project, {"record.jsonl": b"\xef\xbb\xbf" + data.replace(b"\n", b"\r\n")})
+    assert checked(project) == whole
+
+
+def test_a_record_that_cannot_be_read_is_an_error(project):
+    missing = cli("check", "--record", RECORD, cwd=project)
+    assert missing.returncode == 2 and RECORD in missing.stderr
+    write(project, {"record.jsonl": '{"version": 2}\n'})
+    newer = with_record(project, "check")
+    assert newer.returncode == 2 and "upgrade" in newer.stderr
