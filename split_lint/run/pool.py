@@ -73,6 +73,8 @@ def _serve(work: Callable[[Task], Result], connection: Connection) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=_exit_with_parent, daemon=True).start()
     gc.freeze()
+    # One collection follows each file. What outlives it is a cache, which needs few more looks.
+    gc.set_threshold(gc.get_threshold()[0], 60, 4)
     while True:
         connection.send(work(connection.recv()))
 

@@ -13,6 +13,7 @@ from split_lint.run.task import Report, Task
 from split_lint.source.reading import needs_analysis, read_bytes
 
 _SECONDS_BEFORE_PROGRESS = 1
+_LARGE_FILE = 200_000
 
 
 Job = Callable[[Task, bytes], Report]
@@ -43,8 +44,9 @@ def run(
             # A stream, such as /dev/stdin, cannot be read twice.
             heavy.append(task if os.path.isfile(task.path) else task._replace(data=data))
             sizes[task.path] = len(data)
-    # A large file that came last would leave the other workers idle.
-    heavy.sort(key=lambda task: -sizes[task.path])
+    # A large file that came last would leave the other workers idle. The rest stay beside their
+    # neighbours, which import the same files.
+    heavy.sort(key=lambda task: (-(sizes[task.path] // _LARGE_FILE), task.path))
     results = _results(partial(attempt, job), heavy, jobs or _processors())
     if len(heavy) > 1 and not quiet and sys.stderr.isatty():
         from tqdm import tqdm
