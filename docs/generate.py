@@ -25,10 +25,14 @@ def rule_index() -> str:
 | `SPL1` | error | Certain: whenever it is reached, the call or a use of its result raises. |
 | `SPL2` | warning | A likely mix-up or silent loss. The message gives the evidence. |
 | `SPL3` | note | Correct here, but the text does not say which meaning it has. |
+| `SPL4` | warning | A hazard: it fails on some input, and nothing in sight rules that out. |
 
 A call gets one finding: the first, in this order, that applies. That is decided before `select`,
 `ignore`, `noqa` and the baseline, so no fix makes a bug look deliberate. Code that expects the
 error (`pytest.raises`, `assertRaises`, a matching `except`) is not reported.
+
+The hazards are off until a selector starts with `SPL4`. A hazard stands beside a call's note, and
+gives way to its error or warning.
 
 A call whose own text names its meaning gets no SPL3: the [explicit API](../api.md),
 `split_with_sizes`, `split_size=` with an int, `chunks=`, `sections=`, `indices=` and `sizes=`.
@@ -62,7 +66,7 @@ NumPy, MLX and `torch.tensor_split` use indices as slice bounds. JAX, and Keras 
 NumPy, need them sorted and within the axis. TensorFlow and Paddle let one length be -1.
 
 The model behind this table is tested against results recorded from the real libraries, in
-`tests/data/semantics.jsonl.gz`. CuPy's rows come from its documentation, and Burn's from its
+`tests/semantics/semantics.jsonl.gz`. CuPy's rows come from its documentation, and Burn's from its
 source (0.22.0-pre.2); neither was run.
 """
 

@@ -8,7 +8,7 @@ import yaml
 
 from split_lint.rules import base
 from split_lint.source import limits
-from support import ROOT, blocks, calls, cli, program, write
+from support import ROOT, blocks, calls, check_json, cli, program, write
 
 NOTE = "import numpy as np\n\nnp.split(np.arange(8), 2)\n"
 
@@ -41,11 +41,31 @@ def test_the_limits_page_has_the_limits():
     ] == []
 
 
-def test_the_readmes_finding_and_fix_are_real():
-    shown = blocks("README.md", "console")[0]
-    for command, output in re.findall(r"^\$ split-lint (.*)\n((?:[^$].*\n)*)", shown, re.MULTILINE):
-        printed = cli(*shlex.split(command), "--no-cache", cwd=ROOT).stdout
-        assert output and all(line in printed for line in output.splitlines())
+def replay(page, folder):
+    """Each line that the page shows starts a line that its command prints."""
+    commands = re.findall(r"^\$ split-lint (.*)\n((?:[^$].*\n)*)", blocks(page, "console")[0], re.M)
+    assert commands
+    for command, output in commands:
+        printed = cli(*shlex.split(command), cwd=folder, with_ruff=True).stdout
+        assert output and [s for s in output.splitlines() if f"\n{s}" not in f"\n{printed}"] == []
+
+
+def test_the_readmes_finding_and_fix_are_real(tmp_path):
+    write(tmp_path, {"attention.py": (ROOT / "examples" / "attention.py").read_bytes()})
+    replay("README.md", tmp_path)
+    assert cli("check", cwd=tmp_path).returncode == 0
+
+
+def test_only_the_record_shows_the_silent_bug(tmp_path):
+    write(tmp_path, {"scores.py": blocks("docs/recording.md", "python")[0]})
+    assert [finding["severity"] for finding in check_json(cwd=tmp_path)] == ["note"]
+    replay("docs/recording.md", tmp_path)
+
+
+def test_the_documented_hook_is_the_one_that_init_writes(tmp_path):
+    write(tmp_path, {".pre-commit-config.yaml": "repos: []\n"})
+    cli("init", cwd=tmp_path)
+    assert (tmp_path / ".pre-commit-config.yaml").read_text() == blocks("docs/setup.md", "yaml")[0]
 
 
 def test_setup_snippets(tmp_path):

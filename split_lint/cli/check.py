@@ -79,8 +79,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--exit-non-zero-on-fix", action="store_true", help="exit with 1 if a file was fixed"
     )
     known = parser.add_argument_group("baseline and cache")
-    known.add_argument(
+    choice = known.add_mutually_exclusive_group()
+    choice.add_argument(
         "--baseline", metavar="FILE", help="report only the findings that are not in this file"
+    )
+    choice.add_argument(
+        "--no-baseline", action="store_true", help="report and fix what the baseline holds too"
     )
     known.add_argument("--write-baseline", metavar="FILE", help="record the present findings")
     known.add_argument(
@@ -153,7 +157,7 @@ class _Check:
     def run(self) -> int:
         arguments = self._arguments
         tasks = options.tasks_from(arguments, self._stdin, self._configuration)
-        if self._mode != "write_baseline":
+        if self._mode != "write_baseline" and not arguments.no_baseline:
             tasks = list(map(self._baselines.attached, tasks))
         self._unmatched_sites = sum(map(_recorded_sites, tasks)) if self._mode == "check" else 0
         job = partial(

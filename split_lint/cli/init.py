@@ -113,7 +113,7 @@ def _describe(
     calls = counted(libraries.total(), "split call")
     print(f"Found {calls} in {counted(files, 'file')}{f': {listed}' if listed else ''}.")
     if bugs := [(path, finding) for path, finding in known if finding.severity != "note"]:
-        print("These go into the baseline, so they will not fail the check. Look at each:")
+        print("These go into the baseline. Look at each; `check --no-baseline` shows them again:")
         print(*text_formats.concise(bugs, paint, False), sep="\n")
     notes = sum(f.severity == "note" for _, report in reports for f in report.findings)
     used = ",".join(name for name in LIBRARIES if name in libraries)
