@@ -117,7 +117,8 @@ def _is_torch(value: Any) -> bool:
 
 
 def _is_proxy(value: Any) -> bool:
-    return hasattr(value, "tracer")
+    # `torch.compile` lets a symbolic length pass for an int, and refuses `hasattr` on it.
+    return not isinstance(value, int) and hasattr(value, "tracer")
 
 
 def _rank(value: Any) -> int | None:

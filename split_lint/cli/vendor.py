@@ -41,7 +41,7 @@ def _lay_out(target: Path, pyproject: Path) -> None:
     if "black" in read_toml(str(pyproject)).get("tool", {}) and (black := find_tool("black", root)):
         subprocess.run([black, "--quiet", target], capture_output=True, check=False)
     elif program := find_tool("ruff", root):
-        ruff.lay_out(program, str(target))
+        write_atomically(str(target), ruff.laid_out(program, str(target), target.read_bytes()))
 
 
 def run(arguments: argparse.Namespace) -> int:

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
-import contextlib
+import json
+import re
 import subprocess
 
 _FORMAT = ("format",)
 _SORT_IMPORTS = ("check", "--select", "I001", "--fix-only", "--no-cache")
+_REPORT = ("check", "--no-fix", "--exit-zero", "--no-cache", "--output-format", "json")
 
 
 def keep_formatted(ruff: str, path: str, old: bytes, new: bytes) -> bytes:
@@ -17,12 +19,15 @@ def keep_imports_sorted(ruff: str, path: str, old: bytes, new: bytes) -> bytes:
     return _keep(ruff, _SORT_IMPORTS, path, old, new)
 
 
-def lay_out(ruff: str, path: str) -> None:
-    """Format a whole file that split-lint wrote, and excuse it from the project's own rules."""
-    for command in (_FORMAT, _SORT_IMPORTS, ("check", "--add-noqa", "--no-cache"), _FORMAT):
-        line = [ruff, *command, "--quiet", "--force-exclude", path]
-        with contextlib.suppress(OSError, subprocess.TimeoutExpired):
-            subprocess.run(line, capture_output=True, timeout=30, check=False)
+def laid_out(ruff: str, path: str, data: bytes) -> bytes:
+    """A whole file that split-lint wrote, formatted, and excused from the project's own rules."""
+    for command in (_SORT_IMPORTS, _FORMAT):
+        data = _run(ruff, command, path, data) or data
+    findings = json.loads(_run(ruff, _REPORT, path, data) or "[]")
+    if codes := ", ".join(sorted({finding["code"] for finding in findings})):
+        # For the whole file, because the formatter would move a comment that is on one line.
+        return re.sub(rb"(?m)^(?=\"\"\")", f"# ruff: noqa: {codes}\n".encode(), data, count=1)
+    return data
 
 
 def _keep(ruff: str, command: tuple[str, ...], path: str, old: bytes, new: bytes) -> bytes:

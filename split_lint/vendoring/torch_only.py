@@ -29,7 +29,8 @@ def split_by_count(
     if uneven not in ("error", "spread"):
         raise ValueError(f"unknown uneven={uneven!r}")
     length = x.shape[axis]
-    if uneven == "error" and not hasattr(length, "tracer") and length % count != 0:
+    is_proxy = not isinstance(length, int) and hasattr(length, "tracer")
+    if uneven == "error" and not is_proxy and length % count != 0:
         raise ValueError(f"length {length} does not divide into {count} equal pieces")
     return torch.tensor_split(x, count, axis)
 

@@ -7,6 +7,7 @@ from split_lint.source.document import Document, apply_edits
 from support import clean, cli, fixed, lint, program, write
 
 TORCH = "import torch\n\nx = torch.ones(4, 6)\n"
+UNEVEN = "import torch\n\nx = torch.ones(9, 9)\n"
 NUMPY = "import numpy as np\n\nx = np.ones((4, 6))\n"
 
 
@@ -19,19 +20,19 @@ def body(source):
     [
         (TORCH, "x.split(2, 1)", "split_by_size(x, 2, axis=1)"),
         (
-            TORCH,
+            UNEVEN,
             "(x + 1).chunk(5, dim=-1)",
             'split_by_count(x + 1, 5, axis=-1, uneven="allow_fewer")',
         ),
         (
-            TORCH,
+            UNEVEN,
             "x.chunk(5)[0].split(1)",
             'split_by_size(split_by_count(x, 5, uneven="allow_fewer")[0], 1)',
         ),
         (TORCH, "torch.Tensor.split(x, [1, 3])", "split_by_lengths(x, [1, 3])"),
         (TORCH, "for p in(x+1).split(2): pass", "for p in split_by_size(x+1, 2): pass"),
-        (TORCH, 'f"{x.chunk(5)}"', "f\"{split_by_count(x, 5, uneven='allow_fewer')}\""),
-        (TORCH, 'f"{x.chunk(5) = }"', None),
+        (UNEVEN, 'f"{x.chunk(5)}"', "f\"{split_by_count(x, 5, uneven='allow_fewer')}\""),
+        (UNEVEN, 'f"{x.chunk(5) = }"', None),
         (TORCH, "x.split(2)  # noqa: SPL301", None),
         (TORCH, "torch.unsafe_split(x, 2)", None),
         (TORCH, "x.split(2, **options)", None),
@@ -42,7 +43,7 @@ def body(source):
             "try:\n    split_by_size(x, 2)\nexcept KeyError:\n    pass",
         ),
         (
-            TORCH,
+            UNEVEN,
             "x.chunk(\n    5,  # fifths\n    dim=1,  # columns\n)",
             "split_by_count(\n    x,\n    5,  # fifths\n    axis=1,  # columns\n"
             '    uneven="allow_fewer",\n)',
@@ -53,7 +54,7 @@ def body(source):
             "(\n    split_by_size(x,  # first\n    2)\n)",
         ),
         (
-            TORCH,
+            UNEVEN,
             "x.chunk(5  # fifths\n)",
             'split_by_count(x, 5,  # fifths\n    uneven="allow_fewer"\n)',
         ),
@@ -87,7 +88,7 @@ def test_safe_rewrites(header, before, after):
         ("torch.split(x + 1, 2)", "(x + 1).split(split_size=2)"),
         ("torch.split(x, [1, 3])", "torch.split_with_sizes(x, [1, 3])"),
         ("x.split(split_size=[1, 3])", "x.split_with_sizes([1, 3])"),
-        ("torch.chunk(x, 5, 1)", "torch.chunk(x, chunks=5, dim=1)"),
+        ("torch.chunk(x[:3], 2, 0)", "torch.chunk(x[:3], chunks=2, dim=0)"),
         ("x.tensor_split([1])", "x.tensor_split(indices=[1])"),
         ("x.tensor_split(torch.tensor([1]))", "x.tensor_split(torch.tensor([1]))"),
     ],

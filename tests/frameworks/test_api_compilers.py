@@ -1,5 +1,7 @@
 """The API works wherever the native call did."""
 
+import importlib
+
 import jax
 import numpy as np
 import pytest
@@ -8,6 +10,7 @@ import torch
 from libraries import plain
 
 from split_lint.api import split_at, split_by_count, split_by_lengths, split_by_size
+from split_lint.vendoring.copies import api_source
 from support import ROOT, program
 
 
@@ -48,7 +51,18 @@ TORCH_COMPILERS = {
 
 @pytest.mark.filterwarnings("ignore")
 @pytest.mark.parametrize("compiler", TORCH_COMPILERS)
-def test_torch_compilers(compiler):
+@pytest.mark.parametrize("only", [None, ["torch"]], ids=["whole", "torch only"])
+def test_torch_compilers(compiler, only, tmp_path, monkeypatch):
+    module = tmp_path.name.replace("-", "_")
+    (tmp_path / f"{module}.py").write_text(api_source(only))
+    monkeypatch.syspath_prepend(tmp_path)
+    copy = importlib.import_module(module)
+    for name in copy.__all__:
+        monkeypatch.setitem(globals(), name, getattr(copy, name))
+    # TorchScript keeps what it has compiled by function and by class.
+    torch.jit._state._jit_caching_layer.clear()
+    torch.jit._recursive.concrete_type_store.type_store.clear()
+    torch.compiler.reset()
     x = torch.tensor(DATA)
     assert plain(TORCH_COMPILERS[compiler](x)(x)) == EXPECTED
 

@@ -133,7 +133,8 @@ def compare(program):
     except Exception:
         assume(False)
     source = before + split
-    claimed = calls(source)[-1].length
+    # After a loop, nothing may be left that shows `x` to be an array.
+    claimed = next((call.length for call in calls(source) if call.start >= len(before)), None)
     if claimed is not None and claimed.value is not None:
         assert claimed.value == namespace["x"].shape[axis]
     findings = lint(source)

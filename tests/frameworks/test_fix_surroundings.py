@@ -20,7 +20,7 @@ def head(values: NDArray[np.float64]) -> NDArray[np.float64]:
 
 def scaled(weight: torch.nn.Parameter) -> torch.Tensor:
     first, second, third = weight.chunk(3)
-    first = first * second
+    first = first * 2
     return first
 
 

@@ -29,7 +29,7 @@ def test_fixed_calls_return_the_same(library, data):
         assert plain(pieces) == plain(case.pieces)
         assert type(pieces) is type(case.pieces)
         assert list(map(type, pieces)) == list(map(type, case.pieces))
-    if found[0].startswith("SPL3") and "-" not in case.source:
+    if found and found[0].startswith("SPL3") and "-" not in case.source:
         # A bare method on a bare parameter might be any class's.
         is_function = "x.split" not in case.source and "x.chunk" not in case.source
         is_function &= "x.tensor_split" not in case.source

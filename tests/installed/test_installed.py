@@ -6,8 +6,9 @@ import sys
 import zipfile
 
 import pytest
+import yaml
 
-from support import ROOT, blocks, git, program, write
+from support import ROOT, git, program, write
 
 NOTE = "import numpy as np\n\nnp.split(np.arange(8), 2)\n"
 
@@ -45,7 +46,7 @@ def test_an_install_checks_and_fixes_the_examples(source, repository, tmp_path):
         line = [tmp_path / "env/bin/split-lint", "check", *flags]
         return subprocess.run(line, cwd=examples, capture_output=True, text=True).stdout
 
-    assert "Found 2 errors, 1 warning and 2 notes." in check()
+    assert "Found 2 errors, 1 warning and 1 note." in check()
     assert "Found 2 errors, 1 warning and 0 notes." in check("--fix")
     assert "No findings remain." in check("--fix", "--unsafe-fixes")
     write(examples, {"model.onnx": b"any"})
@@ -53,9 +54,9 @@ def test_an_install_checks_and_fixes_the_examples(source, repository, tmp_path):
 
 
 def test_the_hooks(repository, tmp_path):
-    config = blocks("docs/setup.md", "yaml")[0].replace("URL_OF_THIS_REPOSITORY", str(repository))
-    config = config.replace("COMMIT_OR_TAG", git(repository, "rev-parse", "HEAD"))
-    config += "      - id: split-lint\n      - id: split-lint-fix\n"
+    hooks = [{"id": name} for name in ("split-lint", "split-lint-bugs", "split-lint-fix")]
+    entry = {"repo": str(repository), "rev": git(repository, "rev-parse", "HEAD"), "hooks": hooks}
+    config = yaml.safe_dump({"repos": [entry]})
     project = tmp_path / "project"
     write(project, {".pre-commit-config.yaml": config, "a.py": NOTE})
     git(project, "init")

@@ -56,8 +56,7 @@ class Operation:
 
     def rest(self, *keywords: str) -> list[Value]:
         """A shape or a list of axes, which a method may take as loose arguments."""
-        is_loose = self.is_method or self.library == "paddle"
-        values = self.given.positional[1 : None if is_loose else 2]
+        values = self.given.positional[1 : None if self.is_method else 2]
         return values or list(filter(None, [self.given.get(None, *keywords)]))
 
     def axes(self, *keywords: str) -> list[int] | None:
@@ -296,6 +295,11 @@ def _counted(op: Operation, varies: bool = False) -> Array:
     return replace(op.giving(Shape((length,))), dtype="int", contents=contents)
 
 
+def _bincount(op: Operation) -> Value:
+    counts_each_row = op.library in ("keras", "tensorflow") and op.shape.rank != 1
+    return op.unknown() if counts_each_row else _counted(op)
+
+
 def _unique(op: Operation) -> Value:
     wanted = [name for name in op.given.keywords if name.startswith("return_")]
     if op.library in ("tensorflow", "jax"):
@@ -450,7 +454,7 @@ _ROWS = (
     Row(_unique, "unique", 1, "return_counts"),
     Row(_nonzero, "argwhere nonzero", 1),
     Row(_nonzero, "where", 3),
-    Row(_counted, "bincount", 1, "minlength"),
+    Row(_bincount, "bincount", 1, "minlength"),
     Row(lambda op: _counted(op, varies=True), "flatnonzero", 1),
     Row(_selection, "intersect1d masked_select setdiff1d union1d", 2),
     Row(_tolist, "tolist", 1),
@@ -467,7 +471,10 @@ OPERATIONS = {name: row for row in _ROWS for name in row.names.split()}
 def operate(library: str | None, name: str, given: Arguments, is_method: bool) -> Value:
     """The only way to a row, so that none answers for an argument that it does not model."""
     operation, row = Operation(library, name, given, is_method), OPERATIONS[name]
-    most = 3 if row.positional == _LOOSE and not is_method else row.positional
+    most = row.positional
+    if most == _LOOSE and not is_method:
+        # Paddle's functions read a third argument as a name in some versions, and a size in others.
+        most = 2 if library == "paddle" else 3
     fits = given.fit(most, row.keywords.split()) and (name, library) not in _HOMONYMS
     return row.handler(operation) if fits else operation.unknown()
 

@@ -147,6 +147,11 @@ def _like(library: str, given: Arguments) -> Array:
 
 def _from_shape(name: str, position: int, library: str, given: Arguments) -> Array:
     loose = _is_loose(library, name)
+    if library == "paddle" and len(given.positional) > 1 and loose:
+        # The second argument may be a size or the dtype.
+        loose = all(isinstance(value, Int) for value in given.positional)
+        if not loose and not isinstance(given.get(0), Items):
+            return Array(library)
     values = given.positional if loose else given.positional[position : position + 1]
     values = values or list(filter(None, [given.get(None, *_SHAPE_KEYWORDS)]))
     plain = loose or len(given.positional) <= position + 1
