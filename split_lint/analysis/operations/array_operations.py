@@ -377,6 +377,8 @@ def _repeat(op: Operation) -> Value:
     # Paddle reads 0 as "keep this dimension".
     if dims is None or op.shape.rank != len(dims) or Expr.of(0) in dims:
         return op.unknown()
+    if op.library == "paddle" and len(op.given.positional) > 2:
+        return op.unknown()
     return op.giving(Shape.of([a * b for a, b in zip(op.shape.dims, dims, strict=True)]))
 
 
