@@ -16,15 +16,20 @@ def check(call: SplitCall) -> Problem | None:
 
     For 6 items in 4 pieces, `array_split` and `tensor_split` give 2, 2, 1, 1; `torch.chunk` gives
     2, 2, 2; and `paddle.chunk` raises. It is not reported where the count is proven to divide the
-    axis, or where two pieces are unpacked, on which the libraries agree.
+    axis, or where one or both of two halves are taken, on which the libraries agree.
     """
     if call.kind != "int" or call.reading is None or not call.has_remainder_policy:
         return None
-    is_even = call.divides and not call.length_assumption
-    if is_even or call.concrete_argument == call.uses.certain.unpacked == 2:
+    if (call.assumed or call).assuming_last_axis().divides or call.divides or _takes_halves(call):
         return None
     stake = wording.at_stake(call, SPREAD if call.reading.plain == ALLOW_FEWER else ALLOW_FEWER)
     return Problem(
         f"{wording.title(call)} does not say where a remainder goes{stake}; "
         f"write {wording.explicit(call, call.reading)}"
     )
+
+
+def _takes_halves(call: SplitCall) -> bool:
+    uses = call.uses.certain
+    is_picked = any(use.is_only_use and use.index in (0, 1) for use in uses.indexings)
+    return call.concrete_argument == 2 and (uses.unpacked == 2 or is_picked)

@@ -42,6 +42,9 @@ OWN = {
         "x = x.split({n}, {axis})[-1]",
         "x = x.flatten().view(1, -1).relu()",
         "x = x.repeat({n}, 1)",
+        "x = x[None].unbind(0)[0]",
+        "x = x.reshape(*x.shape[:flag], -1, {n}).flatten(0, -2)",
+        "x = x.reshape(x.shape[:flag] + ({n}, -1)).flatten(0, -2)",
     ],
     "tensorflow": [
         "x = tf.transpose(x)",

@@ -40,6 +40,8 @@ class Indexing:
     counts_to: Expr | None
     handlers: tuple[str, ...]
     is_certain: bool = True
+    # It stands right after a call, so the other pieces are dropped.
+    is_only_use: bool = False
 
 
 @dataclass(eq=False)

@@ -6,7 +6,7 @@ is described, and never make a fix safe or an error certain.
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING
 
@@ -252,6 +252,17 @@ def shape_of(value: Value | None) -> Shape:
         if len(inner) == 1 and (row := inner.pop()).rest is None:
             return Shape.of([value.size, *row.dims])
     return Shape((), (None if isinstance(value, Items) else symbol_of(value)) or Symbol())
+
+
+def ending_in(head: Value | None, last: Sequence[Value], kind: str) -> Items:
+    """A sequence of unknown length. `(*x.shape[:-1], heads, -1)` still tells the last axes."""
+    dims = exprs_of(Items.of(last)) or []
+    is_sizes = isinstance(head, Items) and isinstance(head.element, Int)
+    sizes = {dim.value for dim in dims}
+    # Paddle reads 0 as "keep this dimension".
+    is_shape = dims and 0 not in sizes and (is_sizes or -1 in sizes)
+    shape = Shape.unknown(*Shape.of(dims).dims) if is_shape else None
+    return Items(kind, shape_of=shape, ids=frozenset({object()}))
 
 
 def named(value: Value, name: str) -> Value:

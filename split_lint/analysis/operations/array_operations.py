@@ -11,6 +11,7 @@ from split_lint.analysis.domain.arguments import Arguments
 from split_lint.analysis.domain.origins import CONSTANT, MEASURED, Origin
 from split_lint.analysis.domain.shapes import Shape
 from split_lint.analysis.domain.values import (
+    MOST_ITEMS,
     Array,
     Float,
     Int,
@@ -208,6 +209,16 @@ def _join(op: Operation) -> Value:
         shape = shapes.concatenate(part_shapes, axis)
     result = derived(op.library, shape, Int(parts.size), *inputs, step="join")
     return replace(result, ids=frozenset({object()}))
+
+
+def _unbind(op: Operation) -> Value:
+    axis = op.axis(1, 0)
+    if axis is None or op.shape.position(axis) is None:
+        return Unknown()
+    part, count = op.giving(shapes.remove(op.shape, [axis])), op.shape.dim(axis)
+    if count.value is None or count.value > MOST_ITEMS:
+        return Items("tuple", element=part, size=count)
+    return Items.of((replace(part, ids=frozenset({object()})) for _ in range(count.value)), "tuple")
 
 
 def _reduce(op: Operation) -> Value:
@@ -443,6 +454,7 @@ _ROWS = (
     Row(_expand, "broadcast_to expand", _LOOSE, "shape size"),
     Row(_join, "cat concat concatenate stack", 2, "arrays axis dim tensors values x xs"),
     Row(_join, "hstack vstack", 1),
+    Row(_unbind, "unbind", 2, "axis dim"),
     Row(_reduce, "amax amin max mean min", 2, "axis dim keepdim keepdims"),
     Row(_count_rows, "prod sum", 2, "axis dim keepdim keepdims"),
     Row(_reduce, "reduce_max reduce_mean reduce_min reduce_sum", 2, "axis keepdims"),

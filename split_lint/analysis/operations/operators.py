@@ -22,6 +22,7 @@ from split_lint.analysis.domain.values import (
     Value,
     computed,
     element_of,
+    ending_in,
     expr_of,
     integer,
     join,
@@ -157,7 +158,8 @@ def _on_lists(symbol: str, left: Value, right: Value) -> Value:
         if left.items is not None and right.items is not None:
             return Items.of(left.items + right.items, left.kind)
         element = join(element_of(left), element_of(right))
-        return Items(left.kind, None, element, left.size + right.size, ids=frozenset({object()}))
+        joined = ending_in(left, right.items or (), left.kind)
+        return replace(joined, element=element, size=left.size + right.size)
     if symbol == "*" and isinstance(other, Int | Unknown):
         times = other.expr.value
         if first.items is not None and times is not None and times * len(first.items) <= MOST_ITEMS:
