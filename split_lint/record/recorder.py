@@ -15,6 +15,7 @@ from .journal import MOST_DISTINCT, Journal, Tally
 from .sites import site_at
 
 _MOST_ITEMS = 256
+_INT = frozenset({int})
 _ARRAY_PACKAGES = {"cupy", "jax", "jaxlib", "keras", "mlx", "numpy", "paddle", "pandas"}
 _ARRAY_PACKAGES |= {"tensorflow", "torch"}
 
@@ -39,6 +40,8 @@ class _Place:
     def __init__(self, fields: dict[str, Any], code: object) -> None:
         self.fields = fields
         self.seen: dict[object, Tally] = {}
+        # The same, by the arguments as they were given. A loop's repeats are found here.
+        self.repeats: dict[object, Tally] = {}
         # Kept alive, because the place is found by its id.
         self._code = code
 
@@ -53,9 +56,22 @@ class Recorder:
         self, target: Target, frame: FrameType, args: Any, keywords: Any, outcome: Any
     ) -> None:
         """`outcome` is the call's result, or its exception."""
-        place = self._place(frame, target)
-        if place is None or _is_tracing_shapes(target):
+        place = self._places.get((id(frame.f_code), frame.f_lasti)) or self._place(frame, target)
+        # `torch.jit.trace` would put our own look at a shape into its graph.
+        if place is None or (target.library == "torch" and sys.modules["torch"]._C._is_tracing()):
             return
+        rest, given = (*args[1:], *keywords.values()), None
+        if args and _is_array(type(args[0])) and _INT.issuperset(map(type, rest)):
+            given = id(target), type(outcome), tuple(args[0].shape), rest, *keywords
+        tally = place.repeats.get(given) or self._tally(place, target, args, keywords, outcome)
+        if tally is not None:
+            if given is not None:
+                place.repeats[given] = tally
+            self._journal.count(tally)
+
+    def _tally(
+        self, place: _Place, target: Target, args: Any, keywords: Any, outcome: Any
+    ) -> Tally | None:
         shape = _shape(_given(args, keywords, 0, target.array_keywords))
         argument = _amount(_given(args, keywords, 1, target.argument_keywords))
         axis = target.fixed_axis
@@ -76,8 +92,7 @@ class Recorder:
                 fields.update(axis=axis, argument=argument)  # type: ignore[call-overload]
                 more = {"pieces": None if error else runs[:_MOST_ITEMS], "error": error}
                 tally = place.seen[key] = self._journal.add({**place.fields, **fields, **more})
-        if tally is not None:
-            self._journal.count(tally)
+        return tally
 
     def _place(self, frame: FrameType, target: Target) -> _Place | None:
         code = frame.f_code
@@ -132,11 +147,6 @@ def _note(recorder: Recorder, target: Target, args: Any, keywords: Any, outcome:
 def _is_compiling() -> bool:
     compiler = sys.modules.get("torch.compiler")
     return compiler is not None and hasattr(compiler, "is_compiling") and compiler.is_compiling()
-
-
-def _is_tracing_shapes(target: Target) -> bool:
-    """`torch.jit.trace` would put our own look at a shape into its graph."""
-    return target.library == "torch" and sys.modules["torch"]._C._get_tracing_state() is not None
 
 
 def stand_in(original: Any, call: Callable[..., Any], path: str) -> Any:
