@@ -100,7 +100,9 @@ def _name_sign(call: SplitCall, number: Expr) -> str | None:
     name = signs.pieces_are_called(call, thing)
     # One piece for each row would be an exact split, not one that tolerates a remainder.
     tolerates = call.reading is not None and call.reading.plain != EXACT
-    if name is None and tolerates and call.uses.iterated and thing in signs.KINDS_OF_PIECE:
+    # A batch that is zipped with its items' labels or places is cut into those items.
+    is_looped = call.uses.iterated and "paired" not in call.uses.of_pieces
+    if name is None and tolerates and is_looped and thing in signs.KINDS_OF_PIECE:
         return f"it is named as one {thing}'s size, and a loop takes the pieces one by one"
     return (
         name and f"it is named as one {thing}'s size, and `{name.lstrip('.')}` names the pieces so"

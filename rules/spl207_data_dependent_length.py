@@ -1,6 +1,7 @@
 from __future__ import annotations
 
 from split_lint.analysis.call import Intent, SplitCall
+from split_lint.analysis.domain import origins
 from split_lint.rules import signs, wording
 from split_lint.rules.base import Problem, rule
 from split_lint.semantics.partition import EXACT, SPREAD
@@ -23,6 +24,10 @@ def check(call: SplitCall) -> Problem | None:
     if call.reading is None or call.reading.plain != EXACT or symbol is None or count is None:
         return None
     if count.value == 1 or symbol in count.symbols or signs.remainder_is_checked(call, count):
+        return None
+    # A count of what the function has collected depends on the data too, perhaps in the same way.
+    is_given = count.symbol is None or (count.symbol.is_length and not count.symbol.varies_with)
+    if origins.is_measured(call.origin) and not is_given:
         return None
     intent = Intent(SPREAD)
     return Problem(

@@ -92,6 +92,11 @@ def floored_quotient(origin: Origin) -> tuple[Expr, Expr] | None:
     return _operands(inner, "//") or (ratio(inner) if inner is not origin else None)
 
 
+def is_measured(origin: Origin) -> bool:
+    """Whether the number is the length of a list or an axis."""
+    return origin.step == "len"
+
+
 def parameter(origin: Origin) -> str | None:
     """The parameter that the value is, unchanged."""
     return origin.name if origin.step in ("parameter", "input") else None

@@ -12,6 +12,7 @@ PIECE_USES = {
     "layer": "a piece is fed to a layer",
     "modulation": "a piece scales or shifts a layer's output",
     "reshaped": "a piece is reshaped to the model's own sizes",
+    "paired": "each piece is zipped with an item of another sequence",
     "stacked": "the pieces are stacked",
     "measured": "the length of a piece is read",
     "indexed": "a later row of a piece is read",

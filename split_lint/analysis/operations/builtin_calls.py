@@ -159,6 +159,8 @@ def _zip(given: Arguments) -> Value:
         if value.split and isinstance(value, Items):
             value.split.iterated = True
             value.split.zipped_with += [length_of(v) for v in given.positional if v is not value]
+            if not all(other.split for other in given.positional):
+                value.split.of_pieces.add("paired")
     row = Items.of(map(iterated, given.positional), "tuple")
     return Items("iterator", element=Unknown() if given.is_open else row)
 
