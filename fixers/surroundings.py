@@ -16,7 +16,8 @@ from split_lint.source.prefilter import libraries_of_copy
 
 _Definition = ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef
 # Compilers that take a function over, and cannot call the API.
-_COMPILERS = re.compile(r"\b(?:numba|triton|to_static|dy2static|declarative)\b")
+_COMPILER_NAMES = ("declarative", "dy2static", "numba", "to_static", "triton")
+_COMPILERS = re.compile(rf"\b(?:{'|'.join(_COMPILER_NAMES)})\b")
 _UNANNOTATED = re.compile(r"^[ \t]*def (?!__init__)\w+\((?:[^()]|\([^()]*\))*\)\s*:", re.MULTILINE)
 
 
@@ -44,7 +45,7 @@ class Surroundings:
     def _compiled_rows(self) -> list[range] | None:
         """None where that cannot be told."""
         code = self._document.code
-        if not _COMPILERS.search(code) and "paddle.jit" not in code:
+        if not any(word in code for word in (*_COMPILER_NAMES, "paddle.jit")):
             return []
         tree = parse_with_ast(code)
         return _compiled_rows(tree) if isinstance(tree, ast.Module) else None

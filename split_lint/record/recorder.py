@@ -61,7 +61,7 @@ class Recorder:
         if place is None or (target.library == "torch" and sys.modules["torch"]._C._is_tracing()):
             return
         rest, given = (*args[1:], *keywords.values()), None
-        if args and _is_array(type(args[0])) and _INT.issuperset(map(type, rest)):
+        if args and _is_array(args[0].__class__) and _INT.issuperset(map(type, rest)):
             given = id(target), type(outcome), tuple(args[0].shape), rest, *keywords
         tally = place.repeats.get(given) or self._tally(place, target, args, keywords, outcome)
         if tally is not None:

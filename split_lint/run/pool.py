@@ -6,14 +6,17 @@ import gc
 import multiprocessing
 import os
 import signal
+import sys
 import threading
 import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from multiprocessing.connection import Connection, wait
-from typing import Generic, TypeVar
+from typing import Generic, TypeVar, cast
 
 MOST_SECONDS = 60
+# About 150 MB.
+_MOST_OBJECTS = 1_500_000
 Task = TypeVar("Task")
 Result = TypeVar("Result")
 
@@ -24,6 +27,7 @@ class _Worker(Generic[Task, Result]):
         self._process = multiprocessing.Process(target=_serve, args=(work, theirs), daemon=True)
         self._process.start()
         theirs.close()
+        self.is_full = False
 
     def give(self, task: Task) -> None:
         self.task, self.deadline = task, time.monotonic() + MOST_SECONDS
@@ -32,9 +36,12 @@ class _Worker(Generic[Task, Result]):
     def result(self) -> Result | None:
         """None where the worker has died, or is still at work."""
         try:
-            return self.connection.recv() if self.connection.poll() else None
+            result, self.is_full = (
+                self.connection.recv() if self.connection.poll() else (None, True)
+            )
         except (EOFError, OSError):
             return None
+        return cast("Result | None", result)
 
     def stop(self) -> None:
         self._process.kill()
@@ -58,7 +65,7 @@ def run_in_pool(
             now = time.monotonic()
             for worker in [w for w in busy if w.connection in ready or w.deadline <= now]:
                 task, result = worker.task, worker.result()
-                if result is not None and pending:
+                if result is not None and pending and not worker.is_full:
                     worker.give(pending.popleft())
                 else:
                     worker.stop()
@@ -72,11 +79,11 @@ def run_in_pool(
 def _serve(work: Callable[[Task], Result], connection: Connection) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=_exit_with_parent, daemon=True).start()
-    gc.freeze()
-    # One collection follows each file. What outlives it is a cache, which needs few more looks.
-    gc.set_threshold(gc.get_threshold()[0], 60, 4)
+    # Collecting the trees would take a sixth of the time. A full worker is replaced instead.
+    gc.disable()
+    limit = sys.getallocatedblocks() + _MOST_OBJECTS
     while True:
-        connection.send(work(connection.recv()))
+        connection.send((work(connection.recv()), sys.getallocatedblocks() > limit))
 
 
 def _exit_with_parent() -> None:

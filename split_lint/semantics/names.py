@@ -1,5 +1,7 @@
 """The words that matter in source text. Kept apart from the catalog so that it loads at once."""
 
+import re
+
 METHOD_NAMES = frozenset(
     {
         "array_split",
@@ -91,6 +93,9 @@ HARMLESS_DECORATORS = {
 }
 # Methods that run when an object is called.
 CALL_METHODS = ("__call__", "forward", "call")
+
+# A function that looks a number up, and so gives the same one each time.
+GETTER = re.compile(r"(?!.*(?:rand|next|sample))(?:get_\w*(?:size|rank|count|dim)|\w*world_size)")
 
 # The most statements in a function whose result is followed.
 MOST_FOLLOWED_STATEMENTS = 12

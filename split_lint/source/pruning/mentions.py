@@ -14,8 +14,9 @@ from split_lint.semantics.names import (
     RESHAPERS,
     RESHAPING_ATTRIBUTES,
 )
+from split_lint.source.pruning.callees import Callees
+from split_lint.source.pruning.outline import Definition
 
-Definition = ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef
 _BLOCK_FIELDS = frozenset({"body", "orelse", "finalbody"})
 _SKIPPED_FIELDS = frozenset({"ctx", "op", "ops", "type_comment", "kind"})
 _EXITS = (ast.Assert, ast.Return, ast.Raise, ast.Break, ast.Continue)
@@ -54,14 +55,7 @@ class Mentions:
         "uses",
     )
 
-    def __init__(
-        self,
-        statement: ast.stmt,
-        split_names: Container[str],
-        own: Container[str],
-        held: Container[str],
-    ) -> None:
-        """`own` names the file's functions and classes, and `held` what it stores on `self`."""
+    def __init__(self, statement: ast.stmt, split_names: Container[str], callees: Callees) -> None:
         # Every name that is read, and those among them that the statement's value depends on.
         self.reads: set[str] = set()
         self.depends: set[str] = set()
@@ -88,17 +82,22 @@ class Mentions:
         # The statement may check a remainder or leave the block.
         self.guards = isinstance(statement, _EXITS)
         if isinstance(statement, ast.Import | ast.ImportFrom):
-            self.binds.update(a.asname or a.name.partition(".")[0] for a in statement.names)
+            self.binds.update(imported_names(statement))
             return
-        hidden = self._walk(_children(statement), self.depends, split_names, held)
+        parts, hidden = _children(statement), []
+        for decorator in getattr(statement, "decorator_list", ()):
+            if type(decorator) is ast.Call and callees.is_opaque_decorator(decorator.func):
+                parts[parts.index(decorator)] = decorator.func
+                hidden.append(decorator)
+        hidden += self._walk(parts, self.depends, split_names, callees)
         while hidden:
-            hidden = self._walk(hidden, self.reads, split_names, held)
-        self._statement(statement, own)
+            hidden = self._walk(hidden, self.reads, split_names, callees)
+        self._statement(statement, callees)
         self.reads |= self.depends
         if self.tests:
             self.uses |= self.reads
 
-    def _statement(self, node: ast.stmt, own: Container[str]) -> None:
+    def _statement(self, node: ast.stmt, callees: Callees) -> None:
         if isinstance(node, ast.Global | ast.Nonlocal):
             self.binds.update(node.names)
         elif isinstance(node, Definition):
@@ -114,7 +113,9 @@ class Mentions:
         if value := getattr(node, "value", None) or getattr(node, "iter", None):
             _add_sources(value, self.aliases)
             self.nests = type(value) in _DISPLAYS
-            if type(value) is ast.Call and (_name_of(value) in own or _name_of(value) in _HOLDERS):
+            if type(value) is ast.Call and (
+                _name_of(value) in _HOLDERS or callees.is_run(_name_of(value))
+            ):
                 self.nests = True
                 for argument in (*value.args, *(keyword.value for keyword in value.keywords)):
                     _add_sources(argument, self.aliases)
@@ -123,7 +124,7 @@ class Mentions:
         self.hands_on |= self.aliases
 
     def _walk(
-        self, stack: list[Any], reads: set[str], split_names: Container[str], held: Container[str]
+        self, stack: list[Any], reads: set[str], split_names: Container[str], callees: Callees
     ) -> list[Any]:
         """Returns, unwalked, the arguments that no result depends on. This is the hot loop."""
         hidden: list[Any] = []
@@ -141,10 +142,9 @@ class Mentions:
             elif kind is ast.Call:
                 arguments = [*node.args, *[keyword.value for keyword in node.keywords]]
                 self._call(node, arguments, split_names)
-                stack.append(func := node.func)
-                # Nothing is known of an attribute that the file neither defines nor sets.
-                is_own = type(func) is ast.Attribute and getattr(func.value, "id", "") == "self"
-                (hidden if is_own and func.attr not in held else stack).extend(arguments)
+                stack.append(node.func)
+                if arguments:
+                    (hidden if callees.is_opaque(node.func) else stack).extend(arguments)
             elif kind is ast.arguments:
                 # `parameters` tells what each one reads, should it be needed.
                 defaults = [*node.defaults, *filter(None, node.kw_defaults)]
@@ -216,6 +216,10 @@ class Mentions:
 
 def _name_of(call: ast.Call) -> str:
     return call.func.attr if type(call.func) is ast.Attribute else getattr(call.func, "id", "")
+
+
+def imported_names(node: ast.Import | ast.ImportFrom) -> list[str]:
+    return [alias.asname or alias.name.partition(".")[0] for alias in node.names]
 
 
 def parameters(node: ast.AST) -> dict[str, list[str]]:

@@ -7,8 +7,7 @@ from bisect import bisect_right
 from collections.abc import Iterator
 from functools import cached_property
 
-from split_lint.source.pruning.mentions import Definition, Mentions
-
+Definition = ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef
 EVERYWHERE = 1 << 60
 
 
@@ -25,7 +24,6 @@ class Statement:
         decorators = getattr(node, "decorator_list", None)
         self.first: int = decorators[0].lineno if decorators else getattr(node, "lineno", 1)
         self.last: int = getattr(node, "end_lineno", EVERYWHERE)
-        self.mentions: Mentions | None = None
         self.kept = False
         # For an import or a function, the names or parameters that are needed.
         self.needed: set[str] = set()

@@ -37,6 +37,8 @@ class Printer:
     def _statement(self, statement: Statement) -> None:
         if statement.bare and isinstance(statement.node, ast.Return | ast.Raise):
             self._invent(statement, "raise" if isinstance(statement.node, ast.Raise) else "return")
+        elif isinstance(statement.node, ast.Expr) and _is_text(statement.node.value):
+            self._invent(statement, '""')
         elif isinstance(node := statement.node, ast.ImportFrom):
             names = [a for a in node.names if (a.asname or a.name) in statement.needed]
             listed = ", ".join(
@@ -128,6 +130,10 @@ class Printer:
 def _is_filler(line: str) -> bool:
     text = line.strip()
     return text in ("", "\\") or (text.startswith("#") and '"""' not in text and "'''" not in text)
+
+
+def _is_text(node: ast.expr) -> bool:
+    return isinstance(node, ast.Constant) and isinstance(node.value, str)
 
 
 def _holds_code(node: ast.expr) -> bool:

@@ -9,10 +9,9 @@ from __future__ import annotations
 import ast
 import builtins
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Container
 from functools import cached_property, partial
-from itertools import islice
-from typing import NamedTuple, cast
+from typing import NamedTuple
 
 from split_lint.semantics.families import relatives
 from split_lint.semantics.names import (
@@ -21,10 +20,10 @@ from split_lint.semantics.names import (
     HARMLESS_DECORATORS,
     INITIALIZERS,
     METHOD_NAMES,
-    MOST_FOLLOWED_STATEMENTS,
 )
-from split_lint.source.pruning.mentions import Definition, Mentions, split_names_of
-from split_lint.source.pruning.outline import EVERYWHERE, Statement
+from split_lint.source.pruning.callees import Callees, decorators, is_followed
+from split_lint.source.pruning.mentions import Mentions, imported_names, split_names_of
+from split_lint.source.pruning.outline import EVERYWHERE, Definition, Statement
 from split_lint.source.pruning.printer import Printer
 from split_lint.source.pruning.scope_index import ScopeIndex, unpacks_shape
 from split_lint.source.pruning.search import Search
@@ -43,10 +42,15 @@ class Pruned(NamedTuple):
     active: frozenset[str]
 
 
-def prune(tree: ast.Module, lines: list[str], name: str | None = None) -> Pruned:
-    """Keep what the split calls need; or, given a name, what its definition needs."""
+def prune(
+    tree: ast.Module, lines: list[str], modelled: Container[str], name: str | None = None
+) -> Pruned:
+    """Keep what the split calls need; or, given a name, what its definition needs.
+
+    `modelled` names the methods whose result may depend on their arguments.
+    """
     module = Statement(tree, None, 0)
-    pruner = _Pruner(module, lines)
+    pruner = _Pruner(module, lines, modelled)
     pruner.run(name)
     printer = Printer(lines)
     printer.block(module.children)
@@ -61,30 +65,20 @@ class _Pruner:
     `_keep_event`: with all that decides whether it is reached.
     """
 
-    def __init__(self, module: Statement, lines: list[str]) -> None:
+    def __init__(self, module: Statement, lines: list[str], modelled: Container[str]) -> None:
         self._module = module
         self._search = search = Search(module, lines)
         self._imports = [s for s in search.matching(r"import\b") if isinstance(s.node, _Import)]
-        from_imports = [s.node for s in self._imports if isinstance(s.node, ast.ImportFrom)]
-        self._imported = {
-            (alias.asname or alias.name).partition(".")[0]
-            for statement in self._imports
-            if isinstance(statement.node, _Import)
-            for alias in statement.node.names
-        }
-        self._libraries = {
-            name
-            for statement in self._imports
-            if _is_evidence(statement.node)
-            for name in Mentions(cast(ast.stmt, statement.node), (), (), ()).binds
-        }
+        nodes = [s.node for s in self._imports if isinstance(s.node, _Import)]
+        from_imports = [node for node in nodes if isinstance(node, ast.ImportFrom)]
+        self._imported = {name for node in nodes for name in imported_names(node)}
+        self._libraries = {n for node in filter(_is_evidence, nodes) for n in imported_names(node)}
         self._split_names = split_names_of(from_imports)
         self._has_star_import = any(node.names[0].name == "*" for node in from_imports)
-        self._expects_errors = re.search(r"aises\w*\(|xfail|expectedFail", search.text) is not None
-        self._own = {
-            n for word in ("def", "class") for n in re.findall(rf"{word} +(\w+)", search.text)
-        }
-        self._held = self._own | {*re.findall(r"self\.(\w+)\b(?![.(\[])", search.text)}
+        self._expects_errors = any(word in search.text for word in ("xfail", "expectedFail"))
+        self._expects_errors |= re.search(r"aises\w*\(", search.text) is not None
+        self._callees = Callees(search, self._imported, self._libraries, modelled)
+        self._mentions: dict[Statement, Mentions] = {}
         self._indexes: dict[Statement, ScopeIndex] = {}
         self._families: dict[Statement, list[Statement]] = {}
         self.active: set[str] = set()
@@ -132,10 +126,11 @@ class _Pruner:
         return True
 
     def _said(self, statement: Statement) -> Mentions:
-        if statement.mentions is None:
+        if (said := self._mentions.get(statement)) is None:
             assert isinstance(statement.node, ast.stmt)
-            statement.mentions = Mentions(statement.node, self._split_names, self._own, self._held)
-        return statement.mentions
+            said = Mentions(statement.node, self._split_names, self._callees)
+            self._mentions[statement] = said
+        return said
 
     def _index(self, scope: Statement) -> ScopeIndex:
         if scope not in self._indexes:
@@ -166,14 +161,16 @@ class _Pruner:
     def _keep_definition(self, statement: Statement) -> None:
         """Keep a statement that binds a needed name, with what a call of it would run."""
         self._keep_value(statement)
-        if _is_small_function(statement) and not statement.is_whole:
+        if not statement.is_whole and is_followed(statement):
             statement.is_whole = True
             for inner in statement.own_statements():
                 self._work.append(partial(self._keep_inner, inner))
 
     def _keep_callable(self, name: str) -> None:
         """Keep what an object of this class needs to be called, or a plain one to be read."""
-        for cls, node in self._classes if name in self._own and self._once("new", name) else ():
+        for cls, node in (
+            self._classes if self._callees.is_run(name) and self._once("new", name) else ()
+        ):
             if node.name == name:
                 for method in (*CALL_METHODS, *["__init__"] * (not node.bases)):
                     self._work.append(partial(self._need_member, cls, f".{method}"))
@@ -250,7 +247,7 @@ class _Pruner:
             elif name != "self":
                 self._keep(statement)
                 # A function that is followed may leave its argument alone, or check it.
-                if any(callee.lstrip(".") in self._own for callee in said.calls):
+                if any(self._callees.is_run(callee.lstrip(".")) for callee in said.calls):
                     self._keep_value(statement)
                 if name in said.changes:
                     for kept in (statement, *statement.headers()):
@@ -279,7 +276,7 @@ class _Pruner:
         node = statement.node
         if not isinstance(node, ast.FunctionDef) or node.returns or self._has_star_import:
             return False
-        if _is_small_function(statement):
+        if is_followed(statement):
             return False
         is_top = statement.scope is self._module and not hasattr(builtins, node.name)
         binders = [s for s in index.touching[node.name] if node.name in self._said(s).binds]
@@ -422,18 +419,10 @@ class _Pruner:
                 self._follow(user, what)
 
 
-def _is_small_function(statement: Statement) -> bool:
-    if not isinstance(statement.node, ast.FunctionDef):
-        return False
-    return not any(islice(statement.own_statements(), MOST_FOLLOWED_STATEMENTS, None))
-
-
 def _gets_arguments_unchanged(node: Definition) -> bool:
     """The evaluator follows no call through a decorator that it does not know."""
-    callees = (getattr(decorator, "func", decorator) for decorator in node.decorator_list)
-    names = [getattr(callee, "attr", None) or getattr(callee, "id", "") for callee in callees]
     # The innermost may be `jax.jit`, under any name.
-    return isinstance(node, ast.ClassDef) or {*names[:-1]} <= HARMLESS_DECORATORS
+    return isinstance(node, ast.ClassDef) or {*decorators(node)[:-1]} <= HARMLESS_DECORATORS
 
 
 def _is_evidence(node: ast.AST) -> bool:
