@@ -51,7 +51,6 @@ class Mentions:
         "replaces",
         "reshapes",
         "splits",
-        "tests",
         "uses",
     )
 
@@ -68,14 +67,13 @@ class Mentions:
         self.hands_on: set[str] = set()
         # Names whose object, or part of it, the bound names may now stand for.
         self.aliases: set[str] = set()
-        # Names that are indexed, measured, looped over or edited.
+        # Names that are indexed, measured, looped over, tested or edited.
         self.uses: set[str] = set()
         # Names that are called, directly or through a method.
         self.calls: set[str] = set()
         # Names whose earlier value cannot outlive the statement.
         self.replaces: list[str] = []
         self.splits = self.has_lambda = False
-        self.tests = isinstance(statement, ast.If | ast.While | ast.Assert)
         self.reshapes = False
         # What it binds may hold a list, which any use of the name may then change.
         self.nests = False
@@ -94,7 +92,7 @@ class Mentions:
             hidden = self._walk(hidden, self.reads, split_names, callees)
         self._statement(statement, callees)
         self.reads |= self.depends
-        if self.tests:
+        if isinstance(statement, ast.If | ast.While | ast.Assert):
             self.uses |= self.reads
 
     def _statement(self, node: ast.stmt, callees: Callees) -> None:
@@ -155,6 +153,10 @@ class Mentions:
                 stack += children
         return hidden
 
+    def _test(self, *tests: ast.expr) -> None:
+        for node in (node for test in tests for node in ast.walk(test)):
+            _add_roots(node, self.uses)
+
     def _store(self, node: ast.Attribute) -> None:
         if type(node.value) is ast.Name:
             self.binds.add(f".{node.attr}")
@@ -203,11 +205,11 @@ class Mentions:
             self.guards = True
         elif kind is ast.comprehension:
             _add_sources(node.iter, self.uses)
-            self.tests |= bool(node.ifs)
+            self._test(*node.ifs)
         elif kind is ast.Lambda:
             self.has_lambda = True
         elif kind in (ast.BoolOp, ast.IfExp):
-            self.tests = True
+            self._test(getattr(node, "test", node))
         elif kind in (ast.ExceptHandler, ast.MatchAs, ast.MatchStar) and node.name:
             self.binds.add(node.name)
         elif kind is ast.MatchMapping and node.rest:
@@ -307,7 +309,10 @@ def _add_sources(node: Any, names: set[str]) -> None:
         _add_sources(node.value, names)
     elif kind in (ast.ListComp, ast.GeneratorExp):
         _add_sources(node.generators[0].iter, names)
-    elif kind in (ast.Tuple, ast.List, ast.Dict, ast.BoolOp, ast.IfExp):
+    elif kind is ast.IfExp:
+        _add_sources(node.body, names)
+        _add_sources(node.orelse, names)
+    elif kind in (ast.Tuple, ast.List, ast.Dict, ast.BoolOp):
         for child in _children(node):
             _add_sources(child, names)
     elif kind is ast.Call and getattr(node.func, "id", None) in _WRAPPERS:

@@ -27,7 +27,7 @@ class Statement:
         self.kept = False
         # For an import or a function, the names or parameters that are needed.
         self.needed: set[str] = set()
-        # Kept for what it does to control flow, not for its value.
+        # Kept for what it does to control flow, or for a method's name, and not for its value.
         self.bare = True
         # For a function: all of it is kept, so that its result can be followed.
         self.is_whole = False

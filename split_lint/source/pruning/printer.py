@@ -37,6 +37,9 @@ class Printer:
     def _statement(self, statement: Statement) -> None:
         if statement.bare and isinstance(statement.node, ast.Return | ast.Raise):
             self._invent(statement, "raise" if isinstance(statement.node, ast.Raise) else "return")
+        elif _is_only_named(statement):
+            assert isinstance(statement.node, ast.FunctionDef)
+            self._invent(statement, f"def {statement.node.name}(self): pass")
         elif isinstance(statement.node, ast.Expr) and _is_text(statement.node.value):
             self._invent(statement, '""')
         elif isinstance(node := statement.node, ast.ImportFrom):
@@ -130,6 +133,11 @@ class Printer:
 def _is_filler(line: str) -> bool:
     text = line.strip()
     return text in ("", "\\") or (text.startswith("#") and '"""' not in text and "'''" not in text)
+
+
+def _is_only_named(statement: Statement) -> bool:
+    is_bare = statement.bare and isinstance(statement.node, ast.FunctionDef)
+    return is_bare and not any(inner.kept for inner in statement.children)
 
 
 def _is_text(node: ast.expr) -> bool:

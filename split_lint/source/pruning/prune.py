@@ -341,10 +341,10 @@ class _Pruner:
             if isinstance(statement.node, ast.Assign | ast.AugAssign | ast.AnnAssign):
                 self._keep(statement)
         for other in self._relatives(cls):
-            self._keep(other)
             for statement in self._search.mentioning(name[1:], other):
                 if not {name, name[1:]}.isdisjoint(self._said(statement).binds):
-                    self._keep(statement)
+                    self._keep(statement, bare=statement.is_scope)
+            self._keep(other)
 
     def _relatives(self, cls: Statement) -> list[Statement]:
         if cls not in self._families:
