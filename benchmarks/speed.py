@@ -72,8 +72,10 @@ def measure(corpus: Path, scratch: Path, rounds: int) -> None:
     print("| work | split-lint | baseline | ratio | target | |\n|---|---|---|---|---|---|")
     ruff = timer(BIN / "ruff", "check", "--isolated", "--no-cache", corpus)
     report("`check`, no cache, against ruff", 4, rounds, timer(*COLD, corpus), ruff)
+    alone = timer(*COLD, "--no-follow-imports", corpus)
+    report("the same, with `--no-follow-imports`", 3, rounds, alone, ruff)
     seconds([*CHECK, corpus], scratch)
-    report("`check`, warm cache, against ruff", 0.5, rounds, timer(*CHECK, corpus), ruff)
+    report("`check`, warm cache, against ruff", 0.25, rounds, timer(*CHECK, corpus), ruff)
     report("`check --fix` against `check`", 2, 1, fix_a_copy, timer(*COLD, corpus))
 
     flake8 = [sys.executable, Path(__file__).with_name("flake8_without_plugin.py")]

@@ -7,7 +7,9 @@ import subprocess
 import sys
 import textwrap
 from collections import Counter
+from functools import cache
 from pathlib import Path
+from tempfile import NamedTemporaryFile
 
 from split_lint.analysis.finder import find_calls
 from split_lint.engine import autofix
@@ -61,23 +63,46 @@ def migrated(source, target, origin=None):
     return (report.new or data).decode(), report.items
 
 
-def program(name, *arguments, cwd=None, stdin=None, with_ruff=False, text=True, env=None):
-    """Run an installed program. The project's own ruff is on PATH only where a test asks."""
+def _environment(with_ruff):
+    """The project's own ruff is on PATH only where a test asks."""
     path = [str(BIN)] if with_ruff else []
     path += [p for p in os.environ["PATH"].split(os.pathsep) if not (Path(p) / "ruff").exists()]
+    return os.environ | {"PATH": os.pathsep.join(path)}
+
+
+def program(name, *arguments, cwd=None, stdin=None, with_ruff=False, text=True, env=None):
+    """Run an installed program."""
     return subprocess.run(
         [BIN / name, *map(str, arguments)],
         cwd=cwd,
         input=stdin,
         capture_output=True,
         text=text,
-        env=os.environ | {"PATH": os.pathsep.join(path)} | (env or {}),
+        env=_environment(with_ruff) | (env or {}),
         timeout=600,
     )
 
 
-def cli(*arguments, **options):
-    return program("split-lint", *arguments, **options)
+@cache
+def _warm_start():
+    line = [sys.executable, ROOT / "tests" / "warm_start.py"]
+    return subprocess.Popen(line, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True)
+
+
+def cli(*arguments, cwd=None, with_ruff=False, **options):
+    """Run split-lint in a process of its own. With more options, that is the installed script."""
+    if options or "record" in arguments[:1]:
+        return program("split-lint", *arguments, cwd=cwd, with_ruff=with_ruff, **options)
+    with NamedTemporaryFile("r") as stdout, NamedTemporaryFile("r") as stderr:
+        request = (
+            [*map(str, arguments)],
+            cwd or os.getcwd(),
+            _environment(with_ruff),
+            [stdout.name, stderr.name],
+        )
+        print(json.dumps(request, default=str), file=_warm_start().stdin, flush=True)
+        status = int(_warm_start().stdout.readline())
+        return subprocess.CompletedProcess(arguments, status, stdout.read(), stderr.read())
 
 
 def check_json(*arguments, **options):

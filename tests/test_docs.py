@@ -18,7 +18,8 @@ def run_commands(script, folder):
         if name == "cp":
             write(folder, {arguments[1]: (folder / arguments[0]).read_bytes()})
         else:
-            done = program(name, *arguments, cwd=folder)
+            assert name == "split-lint"
+            done = cli(*arguments, cwd=folder)
             assert done.returncode == 0, done.stdout + done.stderr
 
 

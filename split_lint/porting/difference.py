@@ -219,15 +219,18 @@ class _Sample:
             else None
         )
 
-        def lookup(symbol: Symbol) -> Expr:
+        def lookup(symbol: Symbol) -> int:
             is_axis = length is not None and (
                 symbol == own
                 or _is_axis(symbol, cut)
                 or (cut.length and symbol == cut.length.symbol)
             )
-            return Expr.of(length or 0 if is_axis else self._number(_name(symbol)))
+            return length or 0 if is_axis else self._number(_name(symbol))
 
-        return expr.substitute(lookup).value or 0
+        try:
+            return expr.evaluate(lookup)
+        except ZeroDivisionError:
+            return 0
 
     def _amount(self, cut: Cut, length: int) -> Amount | None:
         numbers = [self._evaluate(expr, cut, length) for expr in cut.exprs]

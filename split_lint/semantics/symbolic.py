@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
@@ -187,6 +188,18 @@ class Expr:
         ]
         guesses = [_collect(parts), *(_collect([part]) for part in parts)]
         return next((guess for guess in guesses if guess * divisor == self), None)
+
+    def evaluate(self, number: Callable[[Symbol], int]) -> int:
+        def factor(atom: Symbol) -> int:
+            if not isinstance(atom, Quotient):
+                return number(atom)
+            result = atom.dividend.evaluate(number) // atom.divisor.evaluate(number)
+            return result if abs(result) < LARGEST_INT else 0
+
+        return sum(
+            coefficient * math.prod(factor(atom) ** power for atom, power in monomial)
+            for monomial, coefficient in self.terms.items()
+        )
 
     def substitute(self, lookup: Callable[[Symbol], Expr | None]) -> Expr:
         """Replace each symbol for which `lookup` has an expression."""

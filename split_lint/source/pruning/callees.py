@@ -44,7 +44,7 @@ class Callees:
             return False
         if type(root) is ast.Name and root.id == "self":
             return True
-        if name in self._modelled or not name.islower() or self._may_hold_callables:
+        if name in self._modelled or not name.islower():
             return False
         path = []
         while type(root) is ast.Attribute:
@@ -74,14 +74,6 @@ class Callees:
             r"self\.(\w++)(?![.(\[])(?=[^\n=(]*=(?!=)|,? *(?:#.*)?\n(?:[^\n=(]*\n)* *[)\]] *=)"
         )
         return {*re.findall(pattern, self._search.text)}
-
-    @cached_property
-    def _may_hold_callables(self) -> bool:
-        """A namespace or a record may have been given a function."""
-        text = self._search.text
-        return "lambda" in text and any(
-            word in text for word in ("Namespace", "dataclass", "Tuple)")
-        )
 
     @cached_property
     def _modules(self) -> set[str]:
