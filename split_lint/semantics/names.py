@@ -82,6 +82,7 @@ RESHAPERS = frozenset(
     {"as_strided_", "flatten_", "reshape_", "resize", "resize_", "resize_as_", "set_", "squeeze_"}
     | {"swapaxes_", "swapdims_", "t_", "transpose_", "unsqueeze_"}
 )
+CHANGING_METHODS = MUTATORS | RESHAPERS
 RESHAPING_ATTRIBUTES = frozenset({"data", "dtype", "shape"})
 
 # Methods that set up an object's attributes, in the order in which frameworks run them.

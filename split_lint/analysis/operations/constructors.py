@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
@@ -101,6 +102,12 @@ def construct(library: str, module: str, name: str, given: Arguments) -> Array |
     make, positional, keywords = row
     # These two make room for a fill value that is an array.
     is_tiled = library in ("keras", "mlx") and "full" in name and shape_of(given.get(1)).rank != 0
+    dtype = given.get(2 if name == "full" else 1, "dtype") if module == "numpy" else None
+    # `(float, 2)` and "2f4" add an axis.
+    adds_axis = isinstance(dtype, Items | Array) or re.match(
+        r"[\d(]", getattr(dtype, "text", None) or ""
+    )
+    is_tiled |= bool(adds_axis) and name != "full_like"
     if is_tiled or not given.fit(positional, {*keywords.split(), "generator", "key", "seed"}):
         return Array(library, ids=frozenset({object()}))
     array = make(library, given)

@@ -9,7 +9,7 @@ from typing import Any
 
 from split_lint.semantics.names import (
     CALL_NAMES,
-    MUTATORS,
+    CHANGING_METHODS,
     PURE_CALLS,
     RESHAPERS,
     RESHAPING_ATTRIBUTES,
@@ -136,6 +136,9 @@ class Mentions:
                     self._store(node)
                 elif type(node.value) is ast.Name:
                     (reads if node.value.id == "self" else self.uses).add("." + node.attr)
+                if node.attr in CHANGING_METHODS:
+                    _add_roots(node.value, self.changes)
+                    self.reshapes |= node.attr in RESHAPERS
                 stack.append(node.value)
             elif kind is ast.Call:
                 arguments = [*node.args, *[keyword.value for keyword in node.keywords]]
@@ -171,11 +174,12 @@ class Mentions:
             self.splits = True
             _add_sources(getattr(func, "value", None), self.receivers)
         _add_roots(func, self.calls)
-        if type(func) is ast.Attribute and (
-            name in MUTATORS or name[-1] == "_" or name in RESHAPERS
-        ):
+        if type(func) is ast.Attribute and name[-1] == "_":
             _add_roots(func.value, self.changes)
-        self.reshapes |= name in RESHAPERS
+        for keyword in node.keywords:
+            if keyword.arg == "out":
+                _add_roots(keyword.value, self.changes)
+                self.reshapes = True
         self.guards |= name in _GUARDING_CALLS
         is_use = (
             name in _WRAPPERS or name == "len" or any(k.arg == "inplace" for k in node.keywords)
