@@ -15,12 +15,15 @@ def check(call: SplitCall) -> Problem | None:
     """`chunk(n)` gives fewer than n pieces.
 
     `chunk` rounds the size up, so 16 items in 5 chunks are 4 pieces of 4. `tensor_split` always
-    gives n. Where the length is unknown, this is the hazard SPL402.
+    gives n. Where the length is unknown, this is the hazard SPL402. Pieces that are only
+    processed and joined again are not reported.
     """
     count, pieces = call.number, call.pieces
     if call.reading is None or call.reading.plain != ALLOW_FEWER or not count or not pieces:
         return None
     if pieces.count == count.value or call.uses.unpackings or call.uses.count_is_tested:
+        return None
+    if "rejoined" in call.uses.of_pieces:
         return None
     intent = Intent(SPREAD)
     return Problem(

@@ -14,7 +14,7 @@ def check(call: SplitCall) -> Problem | None:
     """A recorded run raised, or gave pieces that the code does not seem to expect.
 
     That is an empty piece that nothing looks out for; a short last piece where the pieces are
-    stacked, joined along another axis, or zipped with fewer items; cut points that add up to the
+    stacked, joined along another axis, or zipped with one item fewer; cut points that add up to the
     length in every run; or a hundred pieces from a size that is named or used as a count. A short
     last batch is ordinary, and is not reported. See [recording](../recording.md).
     """
@@ -47,6 +47,7 @@ def _sums_to_length(call: SplitCall) -> str | None:
 def _empty(call: SplitCall, pieces: Pieces) -> str | None:
     uses = call.uses
     is_handled = uses.is_filtered or uses.sliced or uses.unpackings or uses.joined_along is not None
+    is_handled = is_handled or "rejoined" in uses.of_pieces
     if call.meaning == "lengths" or is_handled or all(size for size, _ in pieces.runs):
         return None
     return "a piece is empty"
@@ -63,7 +64,7 @@ def _short(call: SplitCall, pieces: Pieces) -> str | None:
     # The divisor of a size that was rounded down is the number of pieces that was meant.
     meant = call.floor_of[1] if call.floor_of and call.meaning == "size" else None
     for count in call.uses.zipped_with:
-        if count == meant or (count.value is not None and count.value < pieces.count):
+        if count == meant or count.value == pieces.count - 1:
             return "the last is a remainder, which `zip` drops"
     return None
 

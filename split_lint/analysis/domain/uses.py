@@ -13,6 +13,7 @@ PIECE_USES = {
     "modulation": "a piece scales or shifts a layer's output",
     "reshaped": "a piece is reshaped to the model's own sizes",
     "paired": "each piece is zipped with an item of another sequence",
+    "rejoined": "each piece is processed, and the results are concatenated",
     "stacked": "the pieces are stacked",
     "measured": "the length of a piece is read",
     "indexed": "a later row of a piece is read",

@@ -54,7 +54,13 @@ def note_call(name: str, callee: Value | None, values: list[Value], is_layer: bo
 def note_join(name: str, given: Arguments) -> None:
     if name in ("cat", "concat", "concatenate"):
         pieces, axis = given.get(0), given.get(1, "axis", "dim")
-        if isinstance(pieces, Items) and pieces.split and pieces.origin.step != "each":
+        if not isinstance(pieces, Items) or not pieces.split:
+            return
+        if pieces.origin.step == "each":
+            # A method such as `mean` may give one row for each piece, whatever its length.
+            if pieces.origin.inputs[1].step not in ("array", "counts"):
+                pieces.split.of_pieces.add("rejoined")
+        else:
             pieces.split.joined_along = 0 if axis is None else int_of(axis)
 
 
