@@ -3,14 +3,20 @@
 from collections.abc import Iterable, Mapping
 
 
-def relatives(bases: Mapping[str, set[str]], cls: str) -> tuple[set[str], set[str]]:
-    """The class with its ancestors; and its subclasses with their other ancestors."""
-    heirs: dict[str, set[str]] = {}
-    for heir, parents in bases.items():
-        for parent in parents:
-            heirs.setdefault(parent, set()).add(heir)
-    ancestors = _reachable(bases, [cls])
-    return ancestors, _reachable(bases, _reachable(heirs, [cls])) - ancestors
+class Families:
+    def __init__(self, classes: Iterable[tuple[str, Iterable[str]]]) -> None:
+        """Each class comes with the names of its bases."""
+        self._bases: dict[str, set[str]] = {}
+        self._heirs: dict[str, set[str]] = {}
+        for name, bases in classes:
+            for base in bases:
+                self._bases.setdefault(name, set()).add(base)
+                self._heirs.setdefault(base, set()).add(name)
+
+    def relatives(self, cls: str) -> tuple[set[str], set[str]]:
+        """The class with its ancestors; and its subclasses with their other ancestors."""
+        ancestors = _reachable(self._bases, [cls])
+        return ancestors, _reachable(self._bases, _reachable(self._heirs, [cls])) - ancestors
 
 
 def _reachable(links: Mapping[str, set[str]], start: Iterable[str]) -> set[str]:

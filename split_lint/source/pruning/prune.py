@@ -13,7 +13,7 @@ from collections.abc import Callable, Container
 from functools import cached_property, partial
 from typing import NamedTuple
 
-from split_lint.semantics.families import relatives
+from split_lint.semantics.families import Families
 from split_lint.semantics.names import (
     CALL_METHODS,
     EVIDENT_IMPORTS,
@@ -80,7 +80,6 @@ class _Pruner:
         self._callees = Callees(search, self._imported, self._libraries, modelled)
         self._mentions: dict[Statement, Mentions] = {}
         self._indexes: dict[Statement, ScopeIndex] = {}
-        self._families: dict[Statement, list[Statement]] = {}
         self.active: set[str] = set()
         self._done: set[tuple[object, ...]] = set()
         self._work: list[Callable[[], None]] = []
@@ -168,12 +167,10 @@ class _Pruner:
 
     def _keep_callable(self, name: str) -> None:
         """Keep what an object of this class needs to be called, or a plain one to be read."""
-        for cls, node in (
-            self._classes if self._callees.is_run(name) and self._once("new", name) else ()
-        ):
-            if node.name == name:
-                for method in (*CALL_METHODS, *["__init__"] * (not node.bases)):
-                    self._work.append(partial(self._need_member, cls, f".{method}"))
+        is_new = self._callees.is_run(name) and self._once("new", name)
+        for cls, node in self._classes.get(name, ()) if is_new else ():
+            for method in (*CALL_METHODS, *["__init__"] * (not node.bases)):
+                self._work.append(partial(self._need_member, cls, f".{method}"))
 
     def _keep_start(self, statement: Statement) -> None:
         """Keep a statement for whose sake its function is run."""
@@ -327,9 +324,20 @@ class _Pruner:
                         self._need_member(other, name)
 
     @cached_property
-    def _classes(self) -> list[tuple[Statement, ast.ClassDef]]:
-        found = self._search.matching(r"class \w+\s*[(:\[]")
-        return [(s, s.node) for s in found if isinstance(s.node, ast.ClassDef)]
+    def _classes(self) -> dict[str, list[tuple[Statement, ast.ClassDef]]]:
+        classes: dict[str, list[tuple[Statement, ast.ClassDef]]] = {}
+        for found in self._search.matching(r"class \w+\s*[(:\[]"):
+            if isinstance(found.node, ast.ClassDef):
+                classes.setdefault(found.node.name, []).append((found, found.node))
+        return classes
+
+    @cached_property
+    def _families(self) -> Families:
+        return Families(
+            (name, (getattr(base, "attr", getattr(base, "id", "")) for base in node.bases))
+            for name, namesakes in self._classes.items()
+            for _, node in namesakes
+        )
 
     def _keep_other_stores(self, cls: Statement, name: str) -> None:
         """Keep what sets an attribute from outside, in a related class, or by a computed name."""
@@ -347,15 +355,9 @@ class _Pruner:
             self._keep(other)
 
     def _relatives(self, cls: Statement) -> list[Statement]:
-        if cls not in self._families:
-            assert isinstance(cls.node, ast.ClassDef)
-            bases: dict[str, set[str]] = {}
-            for _, node in self._classes:
-                names = (getattr(base, "attr", getattr(base, "id", "")) for base in node.bases)
-                bases.setdefault(node.name, set()).update(names)
-            others = relatives(bases, cls.node.name)[1]
-            self._families[cls] = [s for s, node in self._classes if node.name in others]
-        return self._families[cls]
+        assert isinstance(cls.node, ast.ClassDef)
+        others = sorted(self._families.relatives(cls.node.name)[1])
+        return [other for name in others for other, _ in self._classes.get(name, ())]
 
     def _keep_split(self, statement: Statement) -> None:
         self._keep_start(statement)
