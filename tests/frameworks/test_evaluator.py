@@ -43,8 +43,6 @@ OWN = {
         "x = x.flatten().view(1, -1).relu()",
         "x = x.repeat({n}, 1)",
         "x = x[None].unbind(0)[0]",
-        "x = x.reshape(*x.shape[:flag], -1, {n}).flatten(0, -2)",
-        "x = x.reshape(x.shape[:flag] + ({n}, -1)).flatten(0, -2)",
     ],
     "tensorflow": [
         "x = tf.transpose(x)",
@@ -65,7 +63,13 @@ MUTATIONS = [
 ]
 OWN_MUTATIONS = {
     "numpy": ["x = x.copy(); y = x; y.resize(({n}, {k}), refcheck=False)"],
-    "torch": ["y = x; y.t_()", "x.transpose_(0, 1)"],
+    "torch": [
+        "y = x; y.t_()",
+        "x.transpose_(0, 1)",
+        # Only the last axes are known after these.
+        "x = x.reshape(*x.shape[:flag], -1, {n})",
+        "x = x.reshape(x.shape[:flag] + ({n}, -1))",
+    ],
     "tensorflow": [],
 }
 SPLITS = {
