@@ -121,3 +121,13 @@ def test_ctrl_c_does_not_wait_for_a_busy_worker(tmp_path):
     run.stdout.readline()
     os.killpg(run.pid, signal.SIGINT)
     assert b"KeyboardInterrupt" in run.communicate(timeout=60)[1]
+
+
+def test_ctrl_c_during_a_fork_is_not_lost():
+    script = (
+        "import os, signal\nfrom split_lint.run.pool import run_in_pool\n"
+        "os.register_at_fork(after_in_parent=lambda: os.kill(os.getpid(), signal.SIGINT))\n"
+        "list(run_in_pool(abs, range(4), 2))\n"
+    )
+    done = subprocess.run([BIN / "python", "-c", script], capture_output=True, timeout=60)
+    assert done.returncode == -signal.SIGINT
