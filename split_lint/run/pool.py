@@ -26,8 +26,7 @@ class _Worker(Generic[Task, Result]):
     def __init__(self, work: Callable[[Task], Result]) -> None:
         self.connection, theirs = multiprocessing.Pipe()
         self._process = multiprocessing.Process(target=_serve, args=(work, theirs), daemon=True)
-        with _interrupts_held():
-            self._process.start()
+        self._process.start()
         theirs.close()
         self.is_full = False
 
@@ -60,7 +59,8 @@ def run_in_pool(
     try:
         while pending or busy:
             while pending and len(busy) < workers:
-                busy.append(_Worker(work))
+                with _interrupts_held():
+                    busy.append(_Worker(work))
                 busy[-1].give(pending.popleft())
             patience = min(worker.deadline for worker in busy) - time.monotonic()
             ready = wait([worker.connection for worker in busy], max(patience, 0))
@@ -80,7 +80,7 @@ def run_in_pool(
 
 @contextmanager
 def _interrupts_held() -> Iterator[None]:
-    """Python drops a Ctrl-C that arrives while it runs the hooks around a fork."""
+    """Python drops a Ctrl-C that arrives while it runs a fork's hooks, or a pipe's `__del__`."""
     if sys.platform == "win32":
         yield
         return
