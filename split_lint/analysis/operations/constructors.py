@@ -102,13 +102,8 @@ def construct(library: str, module: str, name: str, given: Arguments) -> Array |
     make, positional, keywords = row
     # These two make room for a fill value that is an array.
     is_tiled = library in ("keras", "mlx") and "full" in name and shape_of(given.get(1)).rank != 0
-    dtype = given.get(2 if name == "full" else 1, "dtype") if module == "numpy" else None
-    # `(float, 2)` and "2f4" add an axis.
-    adds_axis = isinstance(dtype, Items | Array) or re.match(
-        r"[\d(]", getattr(dtype, "text", None) or ""
-    )
-    is_tiled |= bool(adds_axis) and name != "full_like"
-    if is_tiled or not given.fit(positional, {*keywords.split(), "generator", "key", "seed"}):
+    has_more_axes = is_tiled or (module == "numpy" and _dtype_adds_axis(name, given))
+    if has_more_axes or not given.fit(positional, {*keywords.split(), "generator", "key", "seed"}):
         return Array(library, ids=frozenset({object()}))
     array = make(library, given)
     if array.origin is UNKNOWN:
@@ -124,6 +119,14 @@ def construct(library: str, module: str, name: str, given: Arguments) -> Array |
         array.origin = array.origin.made_from(source)
     array.ids = array.ids or frozenset({object()})
     return array
+
+
+def _dtype_adds_axis(name: str, given: Arguments) -> bool:
+    """`(float, 2)` and "2f4" do."""
+    dtype = None if name == "full_like" else given.get(2 if name == "full" else 1, "dtype")
+    if isinstance(dtype, Text):
+        return re.match(r"[\d(]", dtype.text or "") is not None
+    return isinstance(dtype, Items | Array)
 
 
 def _row(library: str, module: str, name: str) -> _Row | None:

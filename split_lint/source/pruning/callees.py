@@ -54,8 +54,9 @@ class Callees:
 
     def is_opaque_decorator(self, func: ast.expr) -> bool:
         """Only a library's decorator, or `partial` of one, has a meaning."""
-        name = func.id if type(func) is ast.Name else "partial"
-        return name != "partial" and name in self._imported and name not in self._libraries
+        if type(func) is not ast.Name or func.id == "partial":
+            return False
+        return func.id in self._imported and func.id not in self._libraries
 
     def _is_long_function(self, name: str) -> bool:
         if name not in self._defined or name in self._imported or hasattr(builtins, name):

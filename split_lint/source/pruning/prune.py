@@ -167,8 +167,7 @@ class _Pruner:
 
     def _keep_callable(self, name: str) -> None:
         """Keep what an object of this class needs to be called, or a plain one to be read."""
-        is_new = self._callees.is_run(name) and self._once("new", name)
-        for cls, node in self._classes.get(name, ()) if is_new else ():
+        for cls, node in self._classes.get(name, ()) if self._once("new", name) else ():
             for method in (*CALL_METHODS, *["__init__"] * (not node.bases)):
                 self._work.append(partial(self._need_member, cls, f".{method}"))
 
