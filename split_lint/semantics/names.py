@@ -26,6 +26,9 @@ CALL_NAMES = (
     | {"SplitV", "split_copy", "split_v", "split_with_sizes_copy"}
 )
 
+# A `split` by one of these is a string's.
+SEPARATORS = ("os.linesep", "os.path.sep", "os.pathsep", "os.sep")
+
 # Libraries whose tensors have a `split` or `chunk` method, and which the catalog does not cover.
 UNCOVERED_LIBRARIES = frozenset(
     {"ivy", "jittor", "megengine", "mindspore", "mxnet", "oneflow", "tinygrad", "xarray"}

@@ -7,7 +7,6 @@ import os
 import re
 import sys
 from collections.abc import Iterator
-from functools import lru_cache
 
 from split_lint.finding import InvalidSyntax
 from split_lint.settings import DEFAULT_EXCLUDE
@@ -43,7 +42,6 @@ def may_be_own(path: str) -> bool:
     return path.partition(".")[0] not in sys.stdlib_module_names
 
 
-@lru_cache(maxsize=8)
 def parsed(file: str) -> tuple[Document, ast.Module]:
     """Raises `FileError`."""
     document = Document.decode(read(file))

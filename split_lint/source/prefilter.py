@@ -1,9 +1,10 @@
 """The byte filter: most files hold no split call, and are never decoded or parsed."""
 
+import keyword
 import os
 import re
 
-from split_lint.semantics.names import API_MARKER, API_NAMES, CALL_NAMES
+from split_lint.semantics.names import API_MARKER, API_NAMES, CALL_NAMES, SEPARATORS
 
 _NAMES = frozenset(name.encode() for name in CALL_NAMES)
 # Each pattern starts with a literal, which lets `re` skip through a file at memchr speed.
@@ -13,7 +14,14 @@ _STEMS = tuple(
     for stem in (rb"plit", rb"chunk")
 )
 _WORD_END = re.compile(rb"\w*\Z")
-_TEXT_ARGUMENT = re.compile(rb"""\(\s*(?:\)|[rRbBfFuU]{0,2}['"]|None\b)""")
+_TEXT_ARGUMENT = re.compile(
+    rb"""\(\s*(?:\)|[rRbBfFuU]{0,2}['"]|None\b|(?:%b)\s*[,)])"""
+    % "|".join(map(re.escape, SEPARATORS)).encode()
+)
+# No code has a word other than a keyword right before a name, as in "one chunk (the last)".
+_PROSE = re.compile(
+    rb"\s(?!(?:%b) )[A-Za-z]+ \Z" % "|".join([*keyword.kwlist, *keyword.softkwlist]).encode()
+)
 
 
 def is_api_file(path: str, code: str, api_module: str) -> bool:
@@ -45,5 +53,7 @@ def _is_text_split(data: bytes, start: int, end: int, quote: bytes | None) -> bo
         return not (data[start:end].startswith(b"Split") and b"make_node" in data)
     before = data[max(start - 9, 0) : start]
     if before.endswith((b"def ", b"class ", b"os.path.", b'".', b"'.")):
+        return True
+    if _PROSE.search(data, max(start - 24, 0), start):
         return True
     return data[start:end] == b"split" and _TEXT_ARGUMENT.match(data, end) is not None

@@ -5,6 +5,7 @@ import ast
 import pytest
 
 from split_lint.analysis.operations.library_calls import MODELLED_METHODS
+from split_lint.source.pruning.file_index import FileIndex
 from split_lint.source.pruning.prune import prune
 from support import clean, lint
 
@@ -70,6 +71,6 @@ def test_a_fault_is_found_with_and_without_pruning(name):
 def test_what_no_value_depends_on_is_dropped(call):
     source = f"{HEAD}def long(n):\n{LONG}def f(self, cache, x):\n    unused = 5\n"
     source += f"    y = {call}\n    return torch.split(y, 2)\n"
-    lines = prune(ast.parse(source), source.split("\n"), MODELLED_METHODS).lines
+    lines = prune(FileIndex(ast.parse(source), source.split("\n"), MODELLED_METHODS)).lines
     assert f"    y = {call}" in lines
     assert ("    unused = 5" in lines) == (" if " in call)

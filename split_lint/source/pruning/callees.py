@@ -7,7 +7,6 @@ import builtins
 import re
 from collections.abc import Container
 from functools import cached_property
-from itertools import islice
 
 from split_lint.semantics.names import GETTER, HARMLESS_DECORATORS, MOST_FOLLOWED_STATEMENTS
 from split_lint.source.pruning.outline import Statement
@@ -21,17 +20,34 @@ class Callees:
         """`libraries` are among the imported names. `modelled` methods have a table."""
         self._search, self._imported, self._libraries = search, imported, libraries
         self._modelled = modelled
-        self._defined = {*re.findall(r"def +(\w+)", search.text)}
-        self._classes = {*re.findall(r"class +(\w+)", search.text)}
+        self._functions = search.offsets(r"def[ \t]+(\w+)")
+        self._classes = search.offsets(r"class[ \t]+(\w+)")
         self._runs: dict[str, bool] = {}
         self._rebound: dict[str, bool] = {}
 
+    def classes(self, name: str) -> list[Statement]:
+        found = self._search.at(self._classes.get(name, ()))
+        return [s for s in found if isinstance(s.node, ast.ClassDef) and s.node.name == name]
+
+    @property
+    def class_names(self) -> list[str]:
+        return list(self._classes)
+
     def is_run(self, name: str) -> bool:
         """Whether the name may be the file's own class, or a function whose result is followed."""
-        if name not in self._defined or name in self._classes:
-            return name in self._classes
+        return name in self._classes or self._is_followed(name)
+
+    def may_spare(self, name: str) -> bool:
+        """Whether what is passed to it may stay in view. What an `__init__` gets does not."""
+        if name in self._classes and not all(map(initializers, self.classes(name))):
+            return True
+        return self._is_followed(name)
+
+    def _is_followed(self, name: str) -> bool:
+        if name not in self._functions:
+            return False
         if name not in self._runs:
-            self._runs[name] = any(map(is_followed, self._definitions(name)))
+            self._runs[name] = any(map(is_followed, self._search.at(self._functions[name])))
         return self._runs[name]
 
     def is_opaque(self, func: ast.expr) -> bool:
@@ -50,7 +66,9 @@ class Callees:
         while type(root) is ast.Attribute:
             path.append(root.attr)
             root = root.value
-        return type(root) is ast.Name and self._modules.isdisjoint([root.id, *path[-1:]])
+        if type(root) is not ast.Name or root.id in self._imported:
+            return False
+        return self._modules.isdisjoint([root.id, *path[-1:]])
 
     def is_opaque_decorator(self, func: ast.expr) -> bool:
         """Only a library's decorator, or `partial` of one, has a meaning."""
@@ -59,14 +77,12 @@ class Callees:
         return func.id in self._imported and func.id not in self._libraries
 
     def _is_long_function(self, name: str) -> bool:
-        if name not in self._defined or name in self._imported or hasattr(builtins, name):
+        if name not in self._functions or name in self._imported or hasattr(builtins, name):
             return False
         if name not in self._rebound:
-            self._rebound[name] = bool(re.search(rf"{name}\b(?! *\()", self._search.text))
+            text = self._search.text
+            self._rebound[name] = any(text[end : end + 1] != "(" for end in self._search.ends(name))
         return not (self._rebound[name] or self.is_run(name))
-
-    def _definitions(self, name: str) -> list[Statement]:
-        return self._search.matching(rf"def +{name}\b")
 
     @cached_property
     def _stored(self) -> set[str]:
@@ -89,12 +105,17 @@ class Callees:
         return names - {"self"}
 
 
+def initializers(cls: Statement) -> list[Statement]:
+    return [s for s in cls.children if s.is_scope and getattr(s.node, "name", "") == "__init__"]
+
+
 def is_followed(statement: Statement) -> bool:
     """Whether the statement is a function whose result the evaluator may work out."""
     node = statement.node
-    if not isinstance(node, ast.FunctionDef) or not {*decorators(node)} <= HARMLESS_DECORATORS:
+    if type(node) is not ast.FunctionDef or len(node.body) > MOST_FOLLOWED_STATEMENTS:
         return False
-    return not any(islice(statement.own_statements(), MOST_FOLLOWED_STATEMENTS, None))
+    is_plain = {*decorators(node)} <= HARMLESS_DECORATORS
+    return is_plain and len(statement.own_statements()) <= MOST_FOLLOWED_STATEMENTS
 
 
 def decorators(node: ast.FunctionDef | ast.AsyncFunctionDef) -> list[str]:

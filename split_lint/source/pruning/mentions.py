@@ -13,6 +13,7 @@ from split_lint.semantics.names import (
     PURE_CALLS,
     RESHAPERS,
     RESHAPING_ATTRIBUTES,
+    SEPARATORS,
 )
 from split_lint.source.pruning.callees import Callees
 from split_lint.source.pruning.outline import Definition
@@ -54,7 +55,7 @@ class Mentions:
         "uses",
     )
 
-    def __init__(self, statement: ast.stmt, split_names: Container[str], callees: Callees) -> None:
+    def __init__(self, statement: ast.AST, split_names: Container[str], callees: Callees) -> None:
         # Every name that is read, and those among them that the statement's value depends on.
         self.reads: set[str] = set()
         self.depends: set[str] = set()
@@ -95,7 +96,7 @@ class Mentions:
         if isinstance(statement, ast.If | ast.While | ast.Assert):
             self.uses |= self.reads
 
-    def _statement(self, node: ast.stmt, callees: Callees) -> None:
+    def _statement(self, node: ast.AST, callees: Callees) -> None:
         if isinstance(node, ast.Global | ast.Nonlocal):
             self.binds.update(node.names)
         elif isinstance(node, Definition):
@@ -112,7 +113,7 @@ class Mentions:
             _add_sources(value, self.aliases)
             self.nests = type(value) in _DISPLAYS
             if type(value) is ast.Call and (
-                _name_of(value) in _HOLDERS or callees.is_run(_name_of(value))
+                _name_of(value) in _HOLDERS or callees.may_spare(_name_of(value))
             ):
                 self.nests = True
                 for argument in (*value.args, *(keyword.value for keyword in value.keywords)):
@@ -288,7 +289,11 @@ def _splits_text(node: ast.Call) -> bool:
         receiver.attr,
     ) == ("os", "path"):
         return True
-    return type(getattr(node.args[0], "value", None)) is str if node.args else not node.keywords
+    if not node.args:
+        return not node.keywords
+    if type(first := node.args[0]) is ast.Attribute and first.attr.endswith("sep"):
+        return ast.unparse(first) in SEPARATORS
+    return type(getattr(first, "value", None)) is str
 
 
 def _add_roots(node: Any, names: set[str]) -> None:

@@ -4,85 +4,112 @@ from __future__ import annotations
 
 import ast
 from bisect import bisect_right
-from collections.abc import Iterator
-from functools import cached_property
+from operator import attrgetter
+from typing import Any, NamedTuple
 
 Definition = ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef
 EVERYWHERE = 1 << 60
+FIRST_ROW = attrgetter("first")
+_DEFINITIONS = frozenset({ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef})
+_WITH_CLAUSES = frozenset({ast.Try, ast.TryStar, ast.Match})
+_COMPOUND = {ast.If, ast.For, ast.AsyncFor, ast.While, ast.With, ast.AsyncWith}
+_COMPOUND |= _DEFINITIONS | _WITH_CLAUSES
+
+
+class Block(NamedTuple):
+    # "else" or "finally", where that is all of its header.
+    keyword: str
+    # The handler or case that heads it.
+    clause: ast.AST | None
+    body: list[Statement]
 
 
 class Statement:
     """A statement, or the module. Its scope is the definition or module that it stands in."""
 
-    def __init__(self, node: ast.stmt | ast.Module, parent: Statement | None, block: int) -> None:
-        self.node = node
+    __slots__ = (
+        *("_blocks", "_children", "_own", "block", "first", "is_scope", "last", "node"),
+        *("parent", "scope"),
+    )
+
+    def __init__(self, node: Any, parent: Statement | None = None, block: int = 0) -> None:
+        self.node: ast.stmt | ast.Module = node
         # Tells the statements of one block from all others.
         self.block = block
         self.parent = parent
-        self.is_scope = isinstance(node, Definition | ast.Module)
-        self.scope: Statement = self if not parent else parent if parent.is_scope else parent.scope
-        decorators = getattr(node, "decorator_list", None)
-        self.first: int = decorators[0].lineno if decorators else getattr(node, "lineno", 1)
-        self.last: int = getattr(node, "end_lineno", EVERYWHERE)
-        self.kept = False
-        # For an import or a function, the names or parameters that are needed.
-        self.needed: set[str] = set()
-        # Kept for what it does to control flow, or for a method's name, and not for its value.
-        self.bare = True
-        # For a function: all of it is kept, so that its result can be followed.
-        self.is_whole = False
+        self._blocks: list[Block] = []
+        self._own: list[Statement] | None = None
+        if parent is None:
+            self.is_scope, self.scope, self.first, self.last = True, self, 1, EVERYWHERE
+        else:
+            self.is_scope = type(node) in _DEFINITIONS
+            self.scope = parent if parent.is_scope else parent.scope
+            self.first = _first_row(node) if self.is_scope else node.lineno
+            self.last = node.end_lineno
+        is_compound = parent is None or type(node) in _COMPOUND
+        self._children: list[Statement] | None = None if is_compound else []
 
-    @cached_property
-    def blocks(self) -> list[tuple[str, ast.AST | None, list[Statement]]]:
-        """Each block with its keyword, and the handler or case that heads it."""
-        node = self.node
-        clauses = [*getattr(node, "handlers", ()), *getattr(node, "cases", ())]
-        blocks = [
-            ("", None, getattr(node, "body", None)),
-            *(("", clause, clause.body) for clause in clauses),
-            ("else", None, getattr(node, "orelse", None)),
-            ("finally", None, getattr(node, "finalbody", None)),
-        ]
-        return [
-            (keyword, clause, [Statement(child, self, id(body)) for child in body])
-            for keyword, clause, body in blocks
-            if body
-        ]
-
-    @cached_property
+    @property
     def children(self) -> list[Statement]:
-        return [child for _, _, body in self.blocks for child in body]
+        return self._open() if self._children is None else self._children
 
-    @cached_property
-    def _child_rows(self) -> list[int]:
-        return [child.first for child in self.children]
+    @property
+    def blocks(self) -> list[Block]:
+        if self._children is None:
+            self._open()
+        return self._blocks
+
+    def _open(self) -> list[Statement]:
+        node: Any = self.node
+        if self.is_scope:
+            blocks = [("", None, node.body)]
+        else:
+            clauses = getattr(node, "handlers", None) or getattr(node, "cases", ())
+            blocks = [
+                ("", None, getattr(node, "body", None)),
+                *[("", clause, clause.body) for clause in clauses],
+                ("else", None, getattr(node, "orelse", None)),
+                ("finally", None, getattr(node, "finalbody", None)),
+            ]
+        self._children = []
+        for keyword, clause, body in blocks:
+            if body:
+                statements = [Statement(child, self, id(body)) for child in body]
+                self._blocks.append(Block(keyword, clause, statements))
+                self._children += statements
+        return self._children
 
     @property
     def header_end(self) -> int:
         """The last row of the statement's own expressions."""
-        has_clauses = isinstance(self.node, ast.Try | ast.TryStar | ast.Match)
-        return self.children[0].first if self.children and not has_clauses else self.last
+        node: Any = self.node
+        has_header = type(node) in _COMPOUND and type(node) not in _WITH_CLAUSES
+        return _first_row(node.body[0]) if has_header else self.last
 
-    def headers(self) -> Iterator[Statement]:
+    def headers(self) -> list[Statement]:
         """The compound statements around this one, within its scope."""
-        outer = self.parent
+        found, outer = [], self.parent
         while outer is not None and outer is not self.scope:
-            yield outer
+            found.append(outer)
             outer = outer.parent
+        return found
 
     def at(self, row: int) -> list[Statement]:
         """The innermost statements on a row. A compound statement stands for its header."""
         found, stack = [], [self]
         while stack:
             outer = stack.pop()
-            index = bisect_right(outer._child_rows, row)
-            inner = []
-            while index and outer.children[index - 1].last >= row:
-                index -= 1
-                inner.append(outer.children[index])
-            if outer.parent and (not inner or (inner[-1].first == row and outer._shares(row))):
+            node: Any = outer.node
+            if outer.parent and outer.is_scope and row < _first_row(node.body[0]):
                 found.append(outer)
-            stack += inner
+                continue
+            children = outer.children
+            stop = index = bisect_right(children, row, key=FIRST_ROW)
+            while index and children[index - 1].last >= row:
+                index -= 1
+            if index == stop or (children[index].first == row and outer._shares(row)):
+                found += [outer] if outer.parent else []
+            stack += children[index:stop][::-1]
         return found
 
     def _shares(self, row: int) -> bool:
@@ -92,15 +119,22 @@ class Statement:
         """Break the cycles, so that the large `ast` tree is freed without the collector."""
         stack = [self]
         while stack:
-            fields = vars(stack.pop())
-            stack += (child for _, _, body in fields.get("blocks", ()) for child in body)
-            fields.clear()
+            outer = stack.pop()
+            stack += [child for child in outer._children or () if child._children]
+            del outer._blocks, outer._children, outer._own, outer.scope
 
-    def own_statements(self) -> Iterator[Statement]:
+    def own_statements(self) -> list[Statement]:
         """The statements of this scope in source order, without those of inner scopes."""
-        stack = self.children[::-1]
-        while stack:
-            statement = stack.pop()
-            yield statement
-            if not statement.is_scope:
-                stack += statement.children[::-1]
+        if self._own is None:
+            self._own, stack = [], self.children[::-1]
+            while stack:
+                statement = stack.pop()
+                self._own.append(statement)
+                if not statement.is_scope:
+                    stack += statement.children[::-1]
+        return self._own
+
+
+def _first_row(node: ast.stmt) -> int:
+    decorators: list[ast.expr] | None = getattr(node, "decorator_list", None)
+    return decorators[0].lineno if decorators else node.lineno

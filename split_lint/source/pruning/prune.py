@@ -8,30 +8,23 @@ from __future__ import annotations
 
 import ast
 import builtins
-import re
-from collections.abc import Callable, Container
-from functools import cached_property, partial
+from bisect import bisect_left, bisect_right
+from collections.abc import Callable
+from functools import partial
 from typing import NamedTuple
 
-from split_lint.semantics.families import Families
 from split_lint.semantics.names import (
     CALL_METHODS,
-    EVIDENT_IMPORTS,
     HARMLESS_DECORATORS,
     INITIALIZERS,
     METHOD_NAMES,
 )
-from split_lint.source.pruning.callees import Callees, decorators, is_followed
-from split_lint.source.pruning.mentions import Mentions, imported_names, split_names_of
-from split_lint.source.pruning.outline import EVERYWHERE, Definition, Statement
+from split_lint.source.pruning.callees import decorators, initializers, is_followed
+from split_lint.source.pruning.file_index import FileIndex, Import, bases_of
+from split_lint.source.pruning.outline import EVERYWHERE, FIRST_ROW, Definition, Statement
 from split_lint.source.pruning.printer import Printer
 from split_lint.source.pruning.scope_index import ScopeIndex, unpacks_shape
-from split_lint.source.pruning.search import Search
-
-_DECLARATION = r"al (?:(?<=global )|(?<=nonlocal ))"
-# One pattern for each, because `re` skips quickly only to a literal start.
-_HIDDEN_STORES = ("setattr", "__dict__", r"vars\(", r"add_module\(", r"register_buffer\(")
-_Import = ast.Import | ast.ImportFrom
+from split_lint.source.pruning.selection import Selection
 
 
 class Pruned(NamedTuple):
@@ -42,19 +35,12 @@ class Pruned(NamedTuple):
     active: frozenset[str]
 
 
-def prune(
-    tree: ast.Module, lines: list[str], modelled: Container[str], name: str | None = None
-) -> Pruned:
-    """Keep what the split calls need; or, given a name, what its definition needs.
-
-    `modelled` names the methods whose result may depend on their arguments.
-    """
-    module = Statement(tree, None, 0)
-    pruner = _Pruner(module, lines, modelled)
+def prune(index: FileIndex, name: str | None = None) -> Pruned:
+    """Keep what the split calls need; or, given a name, what its definition needs."""
+    pruner = _Pruner(index)
     pruner.run(name)
-    printer = Printer(lines)
-    printer.block(module.children)
-    module.release()
+    printer = Printer(index.lines, pruner.kept)
+    printer.block(index.module.children)
     return Pruned(printer.lines, printer.rows, frozenset(pruner.active))
 
 
@@ -65,23 +51,14 @@ class _Pruner:
     `_keep_event`: with all that decides whether it is reached.
     """
 
-    def __init__(self, module: Statement, lines: list[str], modelled: Container[str]) -> None:
-        self._module = module
-        self._search = search = Search(module, lines)
-        self._imports = [s for s in search.matching(r"import\b") if isinstance(s.node, _Import)]
-        nodes = [s.node for s in self._imports if isinstance(s.node, _Import)]
-        from_imports = [node for node in nodes if isinstance(node, ast.ImportFrom)]
-        self._imported = {name for node in nodes for name in imported_names(node)}
-        self._libraries = {n for node in filter(_is_evidence, nodes) for n in imported_names(node)}
-        self._split_names = split_names_of(from_imports)
-        self._has_star_import = any(node.names[0].name == "*" for node in from_imports)
-        self._expects_errors = any(word in search.text for word in ("xfail", "expectedFail"))
-        self._expects_errors |= re.search(r"aises\w*\(", search.text) is not None
-        self._callees = Callees(search, self._imported, self._libraries, modelled)
-        self._mentions: dict[Statement, Mentions] = {}
-        self._indexes: dict[Statement, ScopeIndex] = {}
+    def __init__(self, file: FileIndex) -> None:
+        self._file, self._module, self._search = file, file.module, file.search
+        self._said, self._index = file.mentions.__getitem__, file.scopes.__getitem__
+        self.kept = Selection()
+        self._keep = self.kept.add
         self.active: set[str] = set()
         self._done: set[tuple[object, ...]] = set()
+        self._taken: dict[tuple[object, ...], int] = {}
         self._work: list[Callable[[], None]] = []
 
     def run(self, name: str | None) -> None:
@@ -90,20 +67,15 @@ class _Pruner:
         else:
             self._work.append(partial(self._need, self._module, name))
             self._keep_callable(name)
-        for statement in self._imports if self._work else ():
-            if _is_evidence(statement.node):
-                self._keep(statement)
-        for statement in self._search.matching(_DECLARATION) if self._work else ():
-            if isinstance(statement.node, ast.Global | ast.Nonlocal):
-                self._keep(statement)
-        for statement in self._search.matching(r"add_argument\(") if self._work else ():
-            if isinstance(statement.node, ast.Expr):
-                self._keep(statement)
+        for statement in self._file.always_needed if self._work else ():
+            self._keep(statement)
         while self._work:
             self._work.pop()()
 
     def _start_from_splits(self) -> None:
-        stems = {name for name in self._split_names if "plit" not in name and "chunk" not in name}
+        stems = {
+            name for name in self._file.split_names if "plit" not in name and "chunk" not in name
+        }
         for stem in ("plit", "chunk", *stems):
             # The name, then a bracket: comments may stand between them.
             for statement in self._search.matching(rf"{stem}\w*+(?:\.\w+)?(?:[\s\\)]|#.*+)*+\("):
@@ -124,24 +96,13 @@ class _Pruner:
         self._done.add(key)
         return True
 
-    def _said(self, statement: Statement) -> Mentions:
-        if (said := self._mentions.get(statement)) is None:
-            assert isinstance(statement.node, ast.stmt)
-            said = Mentions(statement.node, self._split_names, self._callees)
-            self._mentions[statement] = said
-        return said
-
-    def _index(self, scope: Statement) -> ScopeIndex:
-        if scope not in self._indexes:
-            self._indexes[scope] = ScopeIndex(scope, self._said)
-        return self._indexes[scope]
-
-    def _keep(self, statement: Statement, bare: bool = False) -> None:
-        statement.bare &= bare
-        outer: Statement | None = statement
-        while outer is not None and not outer.kept:
-            outer.kept = True
-            outer = outer.parent
+    def _new(
+        self, statements: list[Statement], first: int, last: int, *key: object
+    ) -> list[Statement]:
+        """Those that start between two rows, less the ones already given under this key."""
+        start = self._taken.get(key) or bisect_left(statements, first, key=FIRST_ROW)
+        stop = self._taken[key] = bisect_right(statements, last, start, key=FIRST_ROW)
+        return statements[start:stop]
 
     def _keep_value(self, statement: Statement) -> None:
         if not self._once("value", statement):
@@ -160,15 +121,15 @@ class _Pruner:
     def _keep_definition(self, statement: Statement) -> None:
         """Keep a statement that binds a needed name, with what a call of it would run."""
         self._keep_value(statement)
-        if not statement.is_whole and is_followed(statement):
-            statement.is_whole = True
+        if statement.is_scope and statement not in self.kept.whole and is_followed(statement):
+            self.kept.whole.add(statement)
             for inner in statement.own_statements():
                 self._work.append(partial(self._keep_inner, inner))
 
     def _keep_callable(self, name: str) -> None:
         """Keep what an object of this class needs to be called, or a plain one to be read."""
-        for cls, node in self._classes.get(name, ()) if self._once("new", name) else ():
-            for method in (*CALL_METHODS, *["__init__"] * (not node.bases)):
+        for cls in self._file.callees.classes(name) if self._once("new", name) else ():
+            for method in (*CALL_METHODS, *["__init__"] * (not bases_of(cls))):
                 self._work.append(partial(self._need_member, cls, f".{method}"))
 
     def _keep_start(self, statement: Statement) -> None:
@@ -185,7 +146,7 @@ class _Pruner:
         """Keep a statement that only shows how a value is used, and by which library."""
         self._keep(statement)
         if self._once("use", statement):
-            self._read(statement, self._said(statement).reads & self._libraries)
+            self._read(statement, self._said(statement).reads & self._file.libraries)
 
     def _keep_inner(self, statement: Statement) -> None:
         self._keep_definition(statement)
@@ -213,7 +174,10 @@ class _Pruner:
             self._keep_path(scope)
 
     def _enter(self, scope: Statement, last: int) -> None:
-        for guard in self._index(scope).new_guards(last):
+        index = self._index(scope)
+        # In a loop, a later reshape counts too.
+        reshapes = index.reshapes if self._once("reshapes", scope) else ()
+        for guard in (*reshapes, *self._new(index.guards, 0, last, scope)):
             if isinstance(guard.node, ast.Return | ast.Raise):
                 self._keep(guard, bare=True)
                 self._keep_path(guard)
@@ -232,25 +196,16 @@ class _Pruner:
     def _need(self, scope: Statement, name: str, first: int = 0, last: int = EVERYWHERE) -> None:
         """Keep the statements between two rows of a scope that decide what a name holds."""
         index = self._index(scope)
-        for statement in index.new_touching(name, first, last):
+        for statement in self._new(index.touching.get(name, []), first, last, scope, name, first):
             said = self._said(statement)
             if name in said.binds or (name in said.reads and unpacks_shape(statement.node)):
                 if not self._is_silent_function(statement, index):
                     self._keep_definition(statement)
-                    statement.needed.add(name)
+                    self.kept.names[statement].add(name)
                     for callee in said.calls:
                         self._keep_callable(callee)
             elif name != "self":
-                self._keep(statement)
-                # A function that is followed may leave its argument alone, or check it.
-                if any(self._callees.is_run(callee.lstrip(".")) for callee in said.calls):
-                    self._keep_value(statement)
-                if name in said.changes:
-                    for kept in (statement, *statement.headers()):
-                        self._keep_value(kept)
-                for alias in said.binds if name in said.aliases else ():
-                    self._keep_value(statement)
-                    self._work.append(partial(self._need, scope, alias, statement.first, last))
+                self._keep_contact(statement, name, last)
         if self._once("inner", scope, name):
             if name.startswith("."):
                 self._need_attribute(scope, name)
@@ -262,15 +217,44 @@ class _Pruner:
             and name[0] != "."
             and self._once("outer", scope, name)
         ):
-            scope.needed.add(name)
+            self.kept.names[scope].add(name)
             # An inner function may run at any time, so it can see any value that a name has had.
             for outer_name in index.parameters.get(name, [name]):
                 self._work.append(partial(self._need, scope.scope, outer_name))
 
+    def _keep_contact(self, statement: Statement, name: str, last: int) -> None:
+        """Keep a statement that may change a name's object, or give it another name."""
+        said = self._said(statement)
+        self._keep(statement)
+        for callee in said.calls if self._once("contact", statement) else ():
+            # A function that is followed may leave its argument alone, or check it.
+            if self._file.callees.may_spare(callee.lstrip(".")):
+                self._keep_value(statement)
+            # Without its `__init__`, a class would read as a record.
+            for cls in self._file.callees.classes(callee):
+                for initializer in initializers(cls):
+                    self._keep(initializer, bare=True)
+        if name in said.changes:
+            for kept in (statement, *statement.headers()):
+                self._keep_value(kept)
+        for alias in said.binds if name in said.aliases else ():
+            self._keep_value(statement)
+            self._work.append(partial(self._need_alias, statement, alias, last))
+
+    def _need_alias(self, binder: Statement, alias: str, last: int) -> None:
+        """Keep what may change an object through another name, whose own value is not needed."""
+        scope = binder.scope
+        touching = self._index(scope).touching.get(alias, [])
+        for statement in self._new(touching, binder.first, last, "alias", binder, alias):
+            if statement is not binder:
+                self._keep_contact(statement, alias, last)
+        if alias[0] != "." and self._once("inner", scope, alias):
+            self._keep_inner_changes(scope, alias)
+
     def _is_silent_function(self, statement: Statement, index: ScopeIndex) -> bool:
         """A function that hides no other name, and does not say what it returns, is as unknown."""
         node = statement.node
-        if not isinstance(node, ast.FunctionDef) or node.returns or self._has_star_import:
+        if not isinstance(node, ast.FunctionDef) or node.returns or self._file.has_star_import:
             return False
         if is_followed(statement):
             return False
@@ -283,7 +267,7 @@ class _Pruner:
         if not index.definitions or name == "self":
             return
         holds_data = name in index.parameters or any(
-            name in self._said(s).binds and not isinstance(s.node, Definition | _Import)
+            name in self._said(s).binds and not isinstance(s.node, Definition | Import)
             for s in index.touching.get(name, [])
         )
         for definition in index.definitions if holds_data else ():
@@ -315,54 +299,29 @@ class _Pruner:
                     self._keep_value(initializer)
                     self._work.append(partial(self._enter, initializer, EVERYWHERE))
                     self._work.append(partial(self._need, initializer, name))
-        assert isinstance(cls.node, ast.ClassDef)
-        for base in (base.id for base in cls.node.bases if isinstance(base, ast.Name)):
+        for base in (base.id for base in bases_of(cls) if isinstance(base, ast.Name)):
             for scope in {cls.scope, self._module}:
                 for other in self._index(scope).touching.get(base, []):
                     if isinstance(other.node, ast.ClassDef):
                         self._need_member(other, name)
 
-    @cached_property
-    def _classes(self) -> dict[str, list[tuple[Statement, ast.ClassDef]]]:
-        classes: dict[str, list[tuple[Statement, ast.ClassDef]]] = {}
-        for found in self._search.matching(r"class \w+\s*[(:\[]"):
-            if isinstance(found.node, ast.ClassDef):
-                classes.setdefault(found.node.name, []).append((found, found.node))
-        return classes
-
-    @cached_property
-    def _families(self) -> Families:
-        return Families(
-            (name, (getattr(base, "attr", getattr(base, "id", "")) for base in node.bases))
-            for name, namesakes in self._classes.items()
-            for _, node in namesakes
-        )
-
     def _keep_other_stores(self, cls: Statement, name: str) -> None:
         """Keep what sets an attribute from outside, in a related class, or by a computed name."""
-        for pattern in _HIDDEN_STORES if self._once("hidden") else ():
-            for statement in self._search.matching(pattern):
-                self._keep(statement)
-        stored = rf"\{name}\b(?<!self\{name})[^\n=(]*=(?!=)"
-        for statement in self._search.matching(stored) if self._once("stored", name) else ():
-            if isinstance(statement.node, ast.Assign | ast.AugAssign | ast.AnnAssign):
-                self._keep(statement)
-        for other in self._relatives(cls):
+        for statement in self._file.hidden_stores if self._once("hidden") else ():
+            self._keep(statement)
+        for statement in self._file.outside_stores(name):
+            self._keep(statement)
+        for other in self._file.relatives(cls):
             for statement in self._search.mentioning(name[1:], other):
                 if not {name, name[1:]}.isdisjoint(self._said(statement).binds):
                     self._keep(statement, bare=statement.is_scope)
             self._keep(other)
 
-    def _relatives(self, cls: Statement) -> list[Statement]:
-        assert isinstance(cls.node, ast.ClassDef)
-        others = sorted(self._families.relatives(cls.node.name)[1])
-        return [other for name in others for other, _ in self._classes.get(name, ())]
-
     def _keep_split(self, statement: Statement) -> None:
         self._keep_start(statement)
         for callee in self._said(statement).calls:
             self._keep_callable(callee)
-        for name in self._said(statement).receivers - self._imported - {"self"}:
+        for name in self._said(statement).receivers - self._file.imported - {"self"}:
             for user in self._index(statement.scope).using.get(name, []):
                 self._keep_use(user)
         self._follow(statement, "pieces")
@@ -372,7 +331,7 @@ class _Pruner:
         while scope is not self._module and self._once("callers", scope):
             assert isinstance(scope.node, Definition)
             is_named = not scope.node.name.startswith("__") and scope.node.name not in CALL_METHODS
-            if is_named and (self._expects_errors or _gets_arguments_unchanged(scope.node)):
+            if is_named and (self._file.expects_errors or _gets_arguments_unchanged(scope.node)):
                 self._keep_callers(scope.node.name)
             scope = scope.scope
 
@@ -389,15 +348,6 @@ class _Pruner:
             if self._once(what, statement.scope, name):
                 self._work.append(partial(self._follow_name, statement.scope, name, what))
 
-    def _weighs_uses(self, scope: Statement) -> bool:
-        """Only for a `split` by a literal does it matter what else a piece meets."""
-        return scope in self._literal_splits
-
-    @cached_property
-    def _literal_splits(self) -> set[Statement]:
-        found = self._search.matching(r"split\((?:[^()\n]*,)?\s*(?:\w+ ?= ?)?(?:[2-9]|1\d)\s*[,)]")
-        return {statement.scope for statement in found}
-
     def _follow_name(self, scope: Statement, name: str, what: str) -> None:
         if what == "pieces":
             users = self._index(scope).using.get(name, [])
@@ -408,11 +358,13 @@ class _Pruner:
                 for user in mentions
                 if name in self._said(user).calls | self._said(user).aliases
             ]
+        # Only for a `split` by a literal does it matter what else a piece meets.
+        weighs_uses = scope in self._file.scopes_with_literal_splits
         for user in users:
             said = self._said(user)
             if what == "object":
                 self._keep_start(user)
-            elif name in said.uses | said.aliases | said.changes or self._weighs_uses(scope):
+            elif name in said.uses | said.aliases | said.changes or weighs_uses:
                 self._keep_event(user)
             else:
                 self._keep_use(user)
@@ -424,10 +376,3 @@ def _gets_arguments_unchanged(node: Definition) -> bool:
     """The evaluator follows no call through a decorator that it does not know."""
     # The innermost may be `jax.jit`, under any name.
     return isinstance(node, ast.ClassDef) or {*decorators(node)[:-1]} <= HARMLESS_DECORATORS
-
-
-def _is_evidence(node: ast.AST) -> bool:
-    if isinstance(node, ast.ImportFrom):
-        return node.names[0].name == "*" or (node.module or "").split(".")[0] in EVIDENT_IMPORTS
-    assert isinstance(node, ast.Import)
-    return any(alias.name.split(".")[0] in EVIDENT_IMPORTS for alias in node.names)

@@ -5,30 +5,27 @@ from __future__ import annotations
 import ast
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Callable
-from operator import attrgetter
+from collections.abc import Mapping
 
 from split_lint.source.pruning.mentions import Mentions, parameters
-from split_lint.source.pruning.outline import EVERYWHERE, Statement
+from split_lint.source.pruning.outline import FIRST_ROW, Statement
 
 _LOOPS = (ast.For, ast.AsyncFor, ast.While)
-_FIRST_ROW = attrgetter("first")
 
 
 class ScopeIndex:
-    def __init__(self, scope: Statement, mentions: Callable[[Statement], Mentions]) -> None:
+    def __init__(self, scope: Statement, mentions: Mapping[Statement, Mentions]) -> None:
         self._scope = scope
         # The statements that may bind a name or change its object, and those that use it.
         self.touching: defaultdict[str, list[Statement]] = defaultdict(list)
         self.using: defaultdict[str, list[Statement]] = defaultdict(list)
         self.guards: list[Statement] = []
-        self._reshapes: list[Statement] = []
+        self.reshapes: list[Statement] = []
         self.definitions: list[Statement] = []
         # Plain assignments, by name and by the block that they stand in.
         self._assigning: defaultdict[tuple[str, int], list[Statement]] = defaultdict(list)
         self.parameters = parameters(scope.node)
-        self._taken: dict[tuple[str, int], int] = {}
-        statements = [(statement, mentions(statement)) for statement in scope.own_statements()]
+        statements = [(statement, mentions[statement]) for statement in scope.own_statements()]
         self.nesting = {name for _, said in statements if said.nests for name in said.binds}
         for statement, said in statements:
             touched = said.binds | said.changes | said.hands_on | (said.reads & self.nesting)
@@ -43,7 +40,7 @@ class ScopeIndex:
             if said.guards:
                 self.guards.append(statement)
             if said.reshapes:
-                self._reshapes.append(statement)
+                self.reshapes.append(statement)
 
     def rows_that_reach(self, reader: Statement, name: str) -> tuple[int, int]:
         """The first and last rows whose code can decide what `reader` finds in a name.
@@ -56,28 +53,10 @@ class ScopeIndex:
             if isinstance(statement.node, _LOOPS):
                 last = statement.last
             assignments = self._assigning.get((name, statement.block), ())
-            if before := bisect_left(assignments, statement.first, key=_FIRST_ROW):
+            if before := bisect_left(assignments, statement.first, key=FIRST_ROW):
                 return assignments[before - 1].first, last
             statement = statement.parent
         return 0, last
-
-    def new_touching(self, name: str, first: int, last: int = EVERYWHERE) -> list[Statement]:
-        """The statements between two rows that touch a name, less those already given."""
-        return self._take((name, first), self.touching.get(name, []), first, last)
-
-    def new_guards(self, last: int) -> list[Statement]:
-        """The guards up to a row, and every reshape: in a loop a later one counts too."""
-        reshapes, self._reshapes = self._reshapes, []
-        return [*reshapes, *self._take(("", 0), self.guards, 0, last)]
-
-    def _take(
-        self, key: tuple[str, int], statements: list[Statement], first: int, last: int
-    ) -> list[Statement]:
-        start = stop = self._taken.get(key) or bisect_left(statements, first, key=_FIRST_ROW)
-        while stop < len(statements) and statements[stop].first <= last:
-            stop += 1
-        self._taken[key] = stop
-        return statements[start:stop]
 
 
 def unpacks_shape(node: ast.AST) -> bool:
