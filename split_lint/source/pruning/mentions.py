@@ -42,6 +42,7 @@ class Mentions:
         "binds",
         "calls",
         "changes",
+        "computes_with",
         "depends",
         "guards",
         "hands_on",
@@ -59,6 +60,8 @@ class Mentions:
         # Every name that is read, and those among them that the statement's value depends on.
         self.reads: set[str] = set()
         self.depends: set[str] = set()
+        # Others, in arguments that no result depends on, and that are more than a name.
+        self.computes_with: set[str] = set()
         # The names whose own `split` or `chunk` is called.
         self.receivers: set[str] = set()
         # Names that are bound, deleted, or changed in place.
@@ -90,9 +93,11 @@ class Mentions:
                 hidden.append(decorator)
         hidden += self._walk(parts, self.depends, split_names, callees)
         while hidden:
-            hidden = self._walk(hidden, self.reads, split_names, callees)
+            self._walk([n for n in hidden if _is_name(n)], self.reads, split_names, callees)
+            computed = [node for node in hidden if not _is_name(node)]
+            hidden = self._walk(computed, self.computes_with, split_names, callees)
         self._statement(statement, callees)
-        self.reads |= self.depends
+        self.reads |= self.depends | self.computes_with
         if isinstance(statement, ast.If | ast.While | ast.Assert):
             self.uses |= self.reads
 
@@ -219,6 +224,12 @@ class Mentions:
             self.binds.add(node.name)
         elif kind is ast.MatchMapping and node.rest:
             self.binds.add(node.rest)
+
+
+def _is_name(node: ast.AST) -> bool:
+    while type(node) is ast.Attribute:
+        node = node.value
+    return type(node) is ast.Name
 
 
 def _name_of(call: ast.Call) -> str:

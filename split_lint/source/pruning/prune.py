@@ -135,6 +135,8 @@ class _Pruner:
     def _keep_start(self, statement: Statement) -> None:
         """Keep a statement for whose sake its function is run."""
         self._keep_event(statement)
+        if self._once("start", statement):
+            self._read(statement, self._said(statement).reads - self._said(statement).depends)
         names: list[str] = []
         scope = statement.scope
         while isinstance(scope.node, Definition):
@@ -159,7 +161,7 @@ class _Pruner:
     def _keep_event(self, statement: Statement) -> None:
         if self._once("event", statement):
             self._keep_value(statement)
-            self._read(statement, self._said(statement).reads - self._said(statement).depends)
+            self._read(statement, self._said(statement).computes_with)
             self._keep_path(statement)
 
     def _keep_path(self, statement: Statement) -> None:
@@ -324,9 +326,9 @@ class _Pruner:
         for name in self._said(statement).receivers - self._file.imported - {"self"}:
             for user in self._index(statement.scope).using.get(name, []):
                 self._keep_use(user)
-        self._follow(statement, "pieces")
+        self._follow(statement, self._follow_pieces)
         if self._said(statement).has_lambda:
-            self._follow(statement, "object")
+            self._follow(statement, self._follow_callable)
         scope = statement.scope
         while scope is not self._module and self._once("callers", scope):
             assert isinstance(scope.node, Definition)
@@ -337,39 +339,37 @@ class _Pruner:
 
     def _keep_callers(self, name: str) -> None:
         for statement in self._search.mentioning(name, self._module) if self._once(name) else ():
-            said = self._said(statement)
-            if not {name, f".{name}"}.isdisjoint(said.calls | said.aliases):
-                self._keep_start(statement)
-                self._follow(statement, "object")
+            self._keep_if_caller(statement, {name, f".{name}"})
 
-    def _follow(self, statement: Statement, what: str) -> None:
-        """Keep the later uses of the names that a statement binds to pieces, or to a callable."""
+    def _keep_if_caller(self, statement: Statement, names: set[str]) -> None:
+        """An alias is kept by whatever calls it."""
+        said = self._said(statement)
+        if names & said.calls:
+            self._keep_start(statement)
+        if names & (said.calls | said.aliases):
+            self._follow(statement, self._follow_callable)
+
+    def _follow(self, statement: Statement, follow: Callable[[Statement, str], None]) -> None:
+        """Keep the later uses of the names that a statement binds."""
         for name in self._said(statement).binds:
-            if self._once(what, statement.scope, name):
-                self._work.append(partial(self._follow_name, statement.scope, name, what))
+            if self._once(follow.__name__, statement.scope, name):
+                self._work.append(partial(follow, statement.scope, name))
 
-    def _follow_name(self, scope: Statement, name: str, what: str) -> None:
-        if what == "pieces":
-            users = self._index(scope).using.get(name, [])
-        else:
-            mentions = [] if name.startswith(".") else self._search.mentioning(name, scope)
-            users = [
-                user
-                for user in mentions
-                if name in self._said(user).calls | self._said(user).aliases
-            ]
+    def _follow_callable(self, scope: Statement, name: str) -> None:
+        for user in () if name.startswith(".") else self._search.mentioning(name, scope):
+            self._keep_if_caller(user, {name})
+
+    def _follow_pieces(self, scope: Statement, name: str) -> None:
         # Only for a `split` by a literal does it matter what else a piece meets.
         weighs_uses = scope in self._file.scopes_with_literal_splits
-        for user in users:
+        for user in self._index(scope).using.get(name, []):
             said = self._said(user)
-            if what == "object":
-                self._keep_start(user)
-            elif name in said.uses | said.aliases | said.changes or weighs_uses:
+            if weighs_uses or name in said.uses or name in said.aliases or name in said.changes:
                 self._keep_event(user)
             else:
                 self._keep_use(user)
             if name in said.aliases:
-                self._follow(user, what)
+                self._follow(user, self._follow_pieces)
 
 
 def _gets_arguments_unchanged(node: Definition) -> bool:
