@@ -10,8 +10,9 @@ import sys
 import threading
 import time
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from itertools import pairwise
 from multiprocessing.connection import Connection, wait
 from typing import Generic, TypeVar, cast
 
@@ -23,7 +24,8 @@ Result = TypeVar("Result")
 
 
 class _Worker(Generic[Task, Result]):
-    def __init__(self, work: Callable[[Task], Result]) -> None:
+    def __init__(self, work: Callable[[Task], Result], share: deque[Task]) -> None:
+        self.share = share
         self.connection, theirs = multiprocessing.Pipe()
         self._process = multiprocessing.Process(target=_serve, args=(work, theirs), daemon=True)
         self._process.start()
@@ -51,31 +53,42 @@ class _Worker(Generic[Task, Result]):
 
 
 def run_in_pool(
-    work: Callable[[Task], Result], tasks: Iterable[Task], workers: int
+    work: Callable[[Task], Result], tasks: Sequence[Task], workers: int, large: int = 0
 ) -> Iterator[tuple[Task, Result | None]]:
-    """Yield each task with its result as it ends, or with None if it crashed or timed out."""
-    pending = deque(tasks)
+    """Yield each task with its result as it ends, or with None if it crashed or timed out.
+
+    The first `large` tasks start first. Of the rest, each worker has a run of neighbours.
+    """
+    bounds = [large + (len(tasks) - large) * n // workers for n in range(workers + 1)]
+    shares = [deque(tasks[start:stop]) for start, stop in pairwise([0, *bounds])]
+    unserved = shares[1:]
     busy: list[_Worker[Task, Result]] = []
     try:
-        while pending or busy:
-            while pending and len(busy) < workers:
+        while any(shares) or busy:
+            while any(shares) and unserved:
                 with _interrupts_held():
-                    busy.append(_Worker(work))
-                busy[-1].give(pending.popleft())
+                    busy.append(_Worker(work, unserved.pop()))
+                busy[-1].give(_next_task(busy[-1].share, shares))
             patience = min(worker.deadline for worker in busy) - time.monotonic()
             ready = wait([worker.connection for worker in busy], max(patience, 0))
             now = time.monotonic()
             for worker in [w for w in busy if w.connection in ready or w.deadline <= now]:
                 task, result = worker.task, worker.result()
-                if result is not None and pending and not worker.is_full:
-                    worker.give(pending.popleft())
+                if result is not None and any(shares) and not worker.is_full:
+                    worker.give(_next_task(worker.share, shares))
                 else:
                     worker.stop()
                     busy.remove(worker)
+                    unserved.append(worker.share)
                 yield task, result
     finally:
         for worker in busy:
             worker.stop()
+
+
+def _next_task(own: deque[Task], shares: list[deque[Task]]) -> Task:
+    share = shares[0] or own
+    return share.popleft() if share else max(shares, key=len).pop()
 
 
 @contextmanager

@@ -47,7 +47,8 @@ def run(
     # A large file that came last would leave the other workers idle. The rest stay beside their
     # neighbours, which import the same files.
     heavy.sort(key=lambda task: (-(sizes[task.path] // _LARGE_FILE), task.path))
-    results = _results(partial(attempt, job), heavy, jobs or _processors())
+    large = sum(size >= _LARGE_FILE for size in sizes.values())
+    results = _results(partial(attempt, job), heavy, jobs or _processors(), large)
     if len(heavy) > 1 and not quiet and sys.stderr.isatty():
         from tqdm import tqdm
 
@@ -64,19 +65,23 @@ def _processors() -> int:
 
 
 def _results(
-    work: Callable[[Task], Report], tasks: list[Task], workers: int
+    work: Callable[[Task], Report], tasks: list[Task], workers: int, large: int
 ) -> Iterator[tuple[Task, Report]]:
     if len(tasks) < 2 or workers == 1:
         yield from ((task, work(task)) for task in tasks)
         return
     from split_lint.run import pool
 
+    # Forked workers inherit these.
     with without_collection():
-        import split_lint.run.jobs  # noqa: F401  Forked workers inherit it.
+        import split_lint.run.jobs  # noqa: F401
+        from split_lint.rules import all_rules
+
+        all_rules()
     died = FileError(
         f"The analysis crashed, or took more than the limit of {pool.MOST_SECONDS} seconds"
     )
-    for task, report in pool.run_in_pool(work, tasks, workers):
+    for task, report in pool.run_in_pool(work, tasks, workers, large):
         yield task, report or Report([died.finding])
 
 
