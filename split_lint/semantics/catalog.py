@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import lru_cache
 
 from split_lint.semantics.function import Function, ValueType
 from split_lint.semantics.partition import (
@@ -432,6 +433,7 @@ def usual_split(library: str) -> Function:
     return next(row for row in FUNCTIONS if row.library == library and row.name == "split")
 
 
+@lru_cache(maxsize=4096)
 def canonical_path(path: str) -> str:
     """Spell an import path as the catalog does."""
     for prefix, same in _SAME_MODULE.items():

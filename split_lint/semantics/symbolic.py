@@ -90,24 +90,48 @@ _ONE: Monomial = frozenset()
 class Expr:
     """An immutable polynomial with integer coefficients."""
 
-    __slots__ = ("summands", "terms", "value")
+    __slots__ = ("_terms", "summands", "symbol", "value")
 
-    def __init__(self, terms: dict[Monomial, int], summands: tuple[Expr, ...] = ()) -> None:
-        self.terms = terms
+    def __init__(
+        self, terms: dict[Monomial, int] | Symbol, summands: tuple[Expr, ...] = ()
+    ) -> None:
         # How the source spelled a sum, which tells the parts of a fused projection.
         self.summands = summands
-        constant = not terms or (len(terms) == 1 and _ONE in terms)
-        self.value: int | None = terms.get(_ONE, 0) if constant else None
+        # The symbol or the number, where the expression is nothing else.
+        self.symbol: Symbol | None = None
+        self.value: int | None = None
+        # Most are a lone symbol that never meets arithmetic, and so needs no terms.
+        self._terms: dict[Monomial, int] | None = None
+        if isinstance(terms, Symbol):
+            self.symbol = terms
+            return
+        self._terms = terms
+        if len(terms) == 1:
+            ((monomial, coefficient),) = terms.items()
+            if not monomial:
+                self.value = coefficient
+            elif coefficient == 1 and len(monomial) == 1:
+                ((atom, power),) = monomial
+                self.symbol = atom if power == 1 else None
+        elif not terms:
+            self.value = 0
 
     @staticmethod
     def of(value: int | Symbol) -> Expr:
         if isinstance(value, Symbol):
-            return Expr({frozenset({(value, 1)}): 1})
+            return Expr(value)
         return Expr({_ONE: value} if value else {}) if abs(value) < LARGEST_INT else Expr.fresh()
 
     @staticmethod
     def fresh(name: str = "", varies_with: str = "") -> Expr:
-        return Expr.of(Symbol(name, varies_with=varies_with))
+        return Expr(Symbol(name, None, varies_with))
+
+    @property
+    def terms(self) -> dict[Monomial, int]:
+        if self._terms is None:
+            assert self.symbol is not None
+            self._terms = {frozenset({(self.symbol, 1)}): 1}
+        return self._terms
 
     @property
     def atoms(self) -> Iterator[Symbol]:
@@ -116,21 +140,13 @@ class Expr:
     @property
     def symbols(self) -> set[Symbol]:
         """Every symbol in the expression, those inside quotients included."""
+        if type(self.symbol) is Symbol:
+            return {self.symbol}
         found: set[Symbol] = set()
         for atom in self.atoms:
             inside = isinstance(atom, Quotient) and atom.dividend.symbols | atom.divisor.symbols
             found |= inside or {atom}
         return found
-
-    @property
-    def symbol(self) -> Symbol | None:
-        """The symbol, where the expression is nothing else."""
-        if len(self.terms) == 1:
-            ((monomial, coefficient),) = self.terms.items()
-            if coefficient == 1 and len(monomial) == 1:
-                ((atom, power),) = monomial
-                return atom if power == 1 else None
-        return None
 
     @property
     def is_readable(self) -> bool:
@@ -179,6 +195,8 @@ class Expr:
         divisor = _lift(divisor)
         if not divisor.terms:
             return None
+        if self.value is not None and divisor.value is not None:
+            return None if self.value % divisor.value else Expr.of(self.value // divisor.value)
         lead, scale = next(iter(divisor.terms.items()))
         parts = [
             (quotient, coefficient // scale)
@@ -218,10 +236,12 @@ class Expr:
         return result
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Expr) and self.terms == other.terms
+        if not isinstance(other, Expr):
+            return False
+        return self.symbol == other.symbol if self.symbol else self.terms == other.terms
 
     def __hash__(self) -> int:
-        return hash(frozenset(self.terms.items()))
+        return hash(self.symbol or frozenset(self.terms.items()))
 
     def __str__(self) -> str:
         spelled = sorted(

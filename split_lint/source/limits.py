@@ -29,13 +29,19 @@ def check_size(code: str) -> None:
         )
 
 
-def check_for_libcst(code: str, locate: Callable[[int], Location]) -> None:
-    """Refuse code, with "\\n" line ends, on which LibCST's parser would crash or crawl."""
+def check_for_libcst(code: str, locate: Callable[[int], Location], longest: int | None) -> None:
+    """Refuse code, with "\\n" line ends, on which LibCST's parser would crash or crawl.
+
+    `longest` is the length of the longest statement or header, where `ast` has parsed the code.
+    """
     if len(code) > MOST_ANALYSED_CHARACTERS:
         raise OverLimit(
             f"{len(code):,} characters need analysis, "
             f"over the size limit of {MOST_ANALYSED_CHARACTERS:,}"
         )
+    # A link takes at least one character, and `ast` has the same limit on brackets.
+    if longest is not None and longest + code.count("elif") <= MOST_LINKS:
+        return
     if (offset := _too_deep_at(code, 0, len(code))) is not None:
         raise OverLimit(TOO_DEEP, locate(code.count("\n", 0, offset) + 1))
 

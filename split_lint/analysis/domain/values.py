@@ -271,7 +271,7 @@ def named(value: Value, name: str) -> Value:
         symbol = value.expr.symbol
         if symbol and is_anonymous(symbol):
             return replace(value, expr=Expr.of(symbol.named(name)))
-    elif isinstance(value, Array):
+    elif isinstance(value, Array) and not (value.shape.rest and value.shape.rest.name):
         return replace(value, shape=value.shape.named(name))
     elif isinstance(value, Items) and not value.symbol.name:
         return replace(value, symbol=value.symbol.named(name))

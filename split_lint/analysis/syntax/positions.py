@@ -9,7 +9,6 @@ from __future__ import annotations
 
 import re
 from bisect import bisect_right
-from collections.abc import Sequence
 from itertools import accumulate, islice
 
 import libcst as cst
@@ -17,6 +16,7 @@ import libcst as cst
 from split_lint.finding import InvalidSyntax
 from split_lint.source.document import Document
 from split_lint.source.limits import check_for_libcst
+from split_lint.source.pruning.prune import Pruned
 
 _TO_BLANKS = str.maketrans("01", " \t")
 _TO_BITS = str.maketrans(" \t", "01")
@@ -26,11 +26,13 @@ _VISIBLE = re.compile(r"\S")
 class Syntax:
     """A LibCST module for some of a document's lines."""
 
-    def __init__(self, document: Document, lines: Sequence[str], rows: Sequence[int]) -> None:
+    def __init__(self, document: Document, pruned: Pruned | None = None) -> None:
         self.document = document
-        self._rows = rows
+        lines = pruned.lines if pruned else document.lines
+        self._rows = rows = pruned.rows if pruned else range(1, len(lines) + 1)
         self.text = "\n".join(lines) + "\n"
-        check_for_libcst(self.text, lambda row: document.location(rows[row - 1], 1))
+        longest = pruned.longest if pruned else None
+        check_for_libcst(self.text, lambda row: document.location(rows[row - 1], 1), longest)
         self._line_starts = [0, *accumulate(len(line) + 1 for line in lines)]
         head, *parts = self.text.split("(")
         self._brackets = list(accumulate((len(part) + 1 for part in parts), initial=len(head)))

@@ -72,7 +72,7 @@ class Callees:
 
     def is_opaque_decorator(self, func: ast.expr) -> bool:
         """Only a library's decorator, or `partial` of one, has a meaning."""
-        if type(func) is not ast.Name or func.id == "partial":
+        if type(func) is not ast.Name or func.id == "partial" or "*" in self._imported:
             return False
         return func.id in self._imported and func.id not in self._libraries
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import ast
 import re
 from collections.abc import Container
+from functools import cache
 from typing import Any
 
 from split_lint.semantics.names import (
@@ -28,7 +29,6 @@ _HOLDERS = frozenset({"Namespace", "SimpleNamespace", "cast", "dict"})
 _GUARDING_CALLS = frozenset(
     {"__init__", "divmod", "exec", "exit", "run_cell", "run_cell_magic", "run_line_magic"}
 )
-_FIELDS: dict[type, tuple[str, ...]] = {}
 
 
 class Mentions:
@@ -88,8 +88,8 @@ class Mentions:
             return
         parts, hidden = _children(statement), []
         for decorator in getattr(statement, "decorator_list", ()):
-            if type(decorator) is ast.Call and callees.is_opaque_decorator(decorator.func):
-                parts[parts.index(decorator)] = decorator.func
+            if callees.is_opaque_decorator(getattr(decorator, "func", decorator)):
+                parts.remove(decorator)
                 hidden.append(decorator)
         hidden += self._walk(parts, self.depends, split_names, callees)
         while hidden:
@@ -138,14 +138,15 @@ class Mentions:
             if kind is ast.Name:
                 (reads if type(node.ctx) is ast.Load else self.binds).add(node.id)
             elif kind is ast.Attribute:
+                owner = node.value
                 if type(node.ctx) is not ast.Load:
                     self._store(node)
-                elif type(node.value) is ast.Name:
-                    (reads if node.value.id == "self" else self.uses).add("." + node.attr)
+                elif type(owner) is ast.Name:
+                    (reads if owner.id == "self" else self.uses).add("." + node.attr)
                 if node.attr in CHANGING_METHODS:
-                    _add_roots(node.value, self.changes)
+                    _add_roots(owner, self.changes)
                     self.reshapes |= node.attr in RESHAPERS
-                stack.append(node.value)
+                stack.append(owner)
             elif kind is ast.Call:
                 arguments = [*node.args, *[keyword.value for keyword in node.keywords]]
                 self._call(node, arguments, split_names)
@@ -163,8 +164,15 @@ class Mentions:
         return hidden
 
     def _test(self, *tests: ast.expr) -> None:
-        for node in (node for test in tests for node in ast.walk(test)):
-            _add_roots(node, self.uses)
+        stack: list[ast.AST] = [*tests]
+        while stack:
+            node = stack.pop()
+            if type(node) is ast.Name:
+                self.uses.add(node.id)
+            elif type(node) is not ast.Constant:
+                stack += _children(node)
+                if type(node) is ast.Attribute and type(node.value) is ast.Name:
+                    self.uses.add(f".{node.attr}")
 
     def _store(self, node: ast.Attribute) -> None:
         if type(node.value) is ast.Name:
@@ -182,21 +190,25 @@ class Mentions:
         _add_roots(func, self.calls)
         if type(func) is ast.Attribute and name[-1] == "_":
             _add_roots(func.value, self.changes)
+        is_use = name in _WRAPPERS or name == "len"
         for keyword in node.keywords:
+            is_use |= keyword.arg == "inplace"
             if keyword.arg == "out":
                 _add_roots(keyword.value, self.changes)
                 self.reshapes = True
         self.guards |= name in _GUARDING_CALLS
-        is_use = (
-            name in _WRAPPERS or name == "len" or any(k.arg == "inplace" for k in node.keywords)
-        )
+        is_called = name in ("function", "jit", "pjit") or "aises" in name
+        if name in PURE_CALLS and not is_use:
+            return
+        sources: set[str] = set()
         for argument in arguments:
-            if name in ("function", "jit", "pjit") or "aises" in name:
-                _add_sources(argument, self.calls)
-            if name not in PURE_CALLS:
-                _add_sources(argument, self.hands_on)
-            if is_use:
-                _add_sources(argument, self.uses)
+            _add_sources(argument, sources)
+        if is_called:
+            self.calls |= sources
+        if name not in PURE_CALLS:
+            self.hands_on |= sources
+        if is_use:
+            self.uses |= sources
 
     def _other(self, node: Any, children: list[ast.AST]) -> None:
         kind = type(node)
@@ -275,20 +287,21 @@ def _quoted_names(annotation: ast.AST) -> list[str]:
 
 def _children(node: ast.AST) -> list[ast.AST]:
     """A node's children, less the statements in its blocks."""
-    kind = type(node)
-    fields = _FIELDS.get(kind)
-    if fields is None:
-        has_blocks = issubclass(kind, ast.stmt | ast.ExceptHandler | ast.match_case)
-        skipped = _SKIPPED_FIELDS | _BLOCK_FIELDS if has_blocks else _SKIPPED_FIELDS
-        fields = _FIELDS[kind] = tuple(name for name in kind._fields if name not in skipped)
     children: list[ast.AST] = []
-    for name in fields:
-        child = getattr(node, name, None)
+    for name in _fields(type(node)):
+        child = getattr(node, name)
         if type(child) is list:
             children += [item for item in child if isinstance(item, ast.AST)]
         elif isinstance(child, ast.AST):
             children.append(child)
     return children
+
+
+@cache
+def _fields(kind: type[ast.AST]) -> list[str]:
+    has_blocks = issubclass(kind, ast.stmt | ast.ExceptHandler | ast.match_case)
+    skipped = _SKIPPED_FIELDS | _BLOCK_FIELDS if has_blocks else _SKIPPED_FIELDS
+    return [name for name in kind._fields if name not in skipped]
 
 
 def _splits_text(node: ast.Call) -> bool:
@@ -325,6 +338,8 @@ def _add_sources(node: Any, names: set[str]) -> None:
     elif kind is ast.Attribute:
         if type(node.value) is ast.Name:
             names.add("." + node.attr)
+    elif kind is ast.Constant or kind is ast.BinOp:
+        return
     elif kind in (ast.Subscript, ast.Starred, ast.NamedExpr):
         _add_sources(node.value, names)
     elif kind in (ast.ListComp, ast.GeneratorExp):

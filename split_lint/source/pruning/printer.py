@@ -17,6 +17,7 @@ class Printer:
         self._last_row = 0
         self.lines: list[str] = []
         self.rows: list[int] = []
+        self.longest = 0
 
     def block(self, body: list[Statement]) -> None:
         written = len(self.lines)
@@ -65,6 +66,7 @@ class Printer:
         # What a followed function does with every argument matters to its caller.
         body = None if statement in self._kept.whole else "\n".join(self.lines[header:])
         self.lines[header] += signatures.shortened(node, self._kept.names[statement], body)
+        self.longest = max(self.longest, len(self.lines[header]))
 
     def _body(self, statement: Statement, body: list[Statement]) -> None:
         # The evaluator follows no function that holds a `pass`.
@@ -117,7 +119,9 @@ class Printer:
 
     def _copy(self, first: int, last: int) -> None:
         first = max(first, self._last_row + 1)
-        self.lines += self._source[first - 1 : last]
+        lines = self._source[first - 1 : last]
+        self.lines += lines
+        self.longest = max(self.longest, sum(map(len, map(str.lstrip, lines))))
         self.rows += range(first, last + 1)
         self._last_row = max(last, self._last_row)
 
@@ -125,6 +129,7 @@ class Printer:
         line = self._source[self._start(like) - 1]
         self.lines.append(line[: len(line) - len(line.lstrip())] + text)
         self.rows.append(like.first)
+        self.longest = max(self.longest, len(text))
 
 
 def _is_filler(line: str) -> bool:

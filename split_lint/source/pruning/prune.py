@@ -33,6 +33,8 @@ class Pruned(NamedTuple):
     rows: list[int]
     # The dotted names of the functions that hold a split call or a caller. Others need no run.
     active: frozenset[str]
+    # The characters in the longest statement or header, less its indentation.
+    longest: int
 
 
 def prune(index: FileIndex, name: str | None = None) -> Pruned:
@@ -41,7 +43,7 @@ def prune(index: FileIndex, name: str | None = None) -> Pruned:
     pruner.run(name)
     printer = Printer(index.lines, pruner.kept)
     printer.block(index.module.children)
-    return Pruned(printer.lines, printer.rows, frozenset(pruner.active))
+    return Pruned(printer.lines, printer.rows, frozenset(pruner.active), printer.longest)
 
 
 class _Pruner:
@@ -151,6 +153,9 @@ class _Pruner:
             self._read(statement, self._said(statement).reads & self._file.libraries)
 
     def _keep_inner(self, statement: Statement) -> None:
+        if isinstance(statement.node, ast.Raise):
+            self._keep(statement, bare=True)
+            return
         self._keep_definition(statement)
         for callee in self._said(statement).calls:
             self._keep_callable(callee)
