@@ -288,7 +288,8 @@ def _quoted_names(annotation: ast.AST) -> list[str]:
 def _children(node: ast.AST) -> list[ast.AST]:
     """A node's children, less the statements in its blocks."""
     children: list[ast.AST] = []
-    for name in _fields(type(node)):
+    kind: type = type(node)
+    for name in _fields(kind):
         child = getattr(node, name)
         if type(child) is list:
             children += [item for item in child if isinstance(item, ast.AST)]
