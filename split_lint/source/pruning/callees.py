@@ -106,7 +106,8 @@ class Callees:
 
 
 def initializers(cls: Statement) -> list[Statement]:
-    return [s for s in cls.children if s.is_scope and getattr(s.node, "name", "") == "__init__"]
+    members = cls.own_statements() if type(cls.node) is ast.ClassDef else ()
+    return [s for s in members if s.is_scope and getattr(s.node, "name", "") == "__init__"]
 
 
 def is_followed(statement: Statement) -> bool:

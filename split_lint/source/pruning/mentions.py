@@ -34,10 +34,11 @@ _GUARDING_CALLS = frozenset(
 class Mentions:
     """The names in a simple statement, or in a compound statement's header.
 
-    `self.size` is mentioned both as `self` and as `.size`.
+    `self.size` is mentioned as `self` and `.size`; `box.size` as `box`, `.size` and `box.size`.
     """
 
     __slots__ = (
+        "_has_walrus",
         "aliases",
         "binds",
         "calls",
@@ -77,7 +78,7 @@ class Mentions:
         self.calls: set[str] = set()
         # Names whose earlier value cannot outlive the statement.
         self.replaces: list[str] = []
-        self.splits = self.has_lambda = False
+        self.splits = self.has_lambda = self._has_walrus = False
         self.reshapes = False
         # What it binds may hold a list, which any use of the name may then change.
         self.nests = False
@@ -112,6 +113,8 @@ class Mentions:
         elif isinstance(node, ast.AugAssign):
             _add_roots(node.target, self.changes)
             self.depends |= self.binds
+        if self._has_walrus or len(getattr(node, "targets", ())) > 1:
+            self.aliases |= self.binds
         if annotation := getattr(node, "annotation", None) or getattr(node, "returns", None):
             self.depends.update(_quoted_names(annotation))
         if value := getattr(node, "value", None) or getattr(node, "iter", None):
@@ -224,7 +227,7 @@ class Mentions:
         elif kind is ast.NamedExpr:
             _add_sources(node.value, self.aliases)
             # Its value may stand among arguments that are otherwise passed over.
-            self.guards = True
+            self.guards = self._has_walrus = True
         elif kind is ast.comprehension:
             _add_sources(node.iter, self.uses)
             self._test(*node.ifs)
@@ -321,11 +324,15 @@ def _splits_text(node: ast.Call) -> bool:
     return type(getattr(first, "value", None)) is str
 
 
+def _attribute_names(owner: str, attribute: str) -> tuple[str, ...]:
+    return (f".{attribute}",) if owner == "self" else (f".{attribute}", f"{owner}.{attribute}")
+
+
 def _add_roots(node: Any, names: set[str]) -> None:
     """The name at the start of `a.b[i].c`, and its first attribute."""
     while (kind := type(node)) in (ast.Attribute, ast.Subscript, ast.Starred, ast.Call):
         if kind is ast.Attribute and type(node.value) is ast.Name:
-            names.add("." + node.attr)
+            names.update(_attribute_names(node.value.id, node.attr))
         node = node.func if kind is ast.Call else node.value
     if kind is ast.Name:
         names.add(node.id)
@@ -338,7 +345,7 @@ def _add_sources(node: Any, names: set[str]) -> None:
         names.add(node.id)
     elif kind is ast.Attribute:
         if type(node.value) is ast.Name:
-            names.add("." + node.attr)
+            names.update(_attribute_names(node.value.id, node.attr))
     elif kind is ast.Constant or kind is ast.BinOp:
         return
     elif kind in (ast.Subscript, ast.Starred, ast.NamedExpr):

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import ast
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from operator import attrgetter
 from typing import Any, NamedTuple
 
@@ -133,6 +133,12 @@ class Statement:
                 if not statement.is_scope:
                     stack += statement.children[::-1]
         return self._own
+
+
+def between(statements: list[Statement], first: int, last: int) -> list[Statement]:
+    """Those of a sorted list that start between two rows."""
+    start = bisect_left(statements, first, key=FIRST_ROW)
+    return statements[start : bisect_right(statements, last, start, key=FIRST_ROW)]
 
 
 def _first_row(node: ast.stmt) -> int:

@@ -21,7 +21,7 @@ from split_lint.semantics.names import (
 )
 from split_lint.source.pruning.callees import decorators, initializers, is_followed
 from split_lint.source.pruning.file_index import FileIndex, Import, bases_of
-from split_lint.source.pruning.outline import EVERYWHERE, FIRST_ROW, Definition, Statement
+from split_lint.source.pruning.outline import EVERYWHERE, FIRST_ROW, Definition, Statement, between
 from split_lint.source.pruning.printer import Printer
 from split_lint.source.pruning.scope_index import ScopeIndex, unpacks_shape
 from split_lint.source.pruning.selection import Selection
@@ -61,6 +61,7 @@ class _Pruner:
         self.active: set[str] = set()
         self._done: set[tuple[object, ...]] = set()
         self._taken: dict[tuple[object, ...], int] = {}
+        self._watched: dict[tuple[Statement, str], int] = {}
         self._work: list[Callable[[], None]] = []
 
     def run(self, name: str | None) -> None:
@@ -73,6 +74,10 @@ class _Pruner:
             self._keep(statement)
         while self._work:
             self._work.pop()()
+        # Without its `__init__`, a class would read as a record.
+        for statement in list(self.kept.statements):
+            for initializer in initializers(statement):
+                self._keep(initializer, bare=True)
 
     def _start_from_splits(self) -> None:
         stems = {
@@ -211,8 +216,11 @@ class _Pruner:
                     self.kept.names[statement].add(name)
                     for callee in said.calls:
                         self._keep_callable(callee)
+                    # After `b = a`, a change to `a` is one to `b`.
+                    for source in index.sources(said):
+                        self._work.append(partial(self._need_alias, statement, source))
             elif name != "self":
-                self._keep_contact(statement, name, last)
+                self._keep_contact(statement, name)
         if self._once("inner", scope, name):
             if name.startswith("."):
                 self._need_attribute(scope, name)
@@ -229,33 +237,31 @@ class _Pruner:
             for outer_name in index.parameters.get(name, [name]):
                 self._work.append(partial(self._need, scope.scope, outer_name))
 
-    def _keep_contact(self, statement: Statement, name: str, last: int) -> None:
+    def _keep_contact(self, statement: Statement, name: str) -> None:
         """Keep a statement that may change a name's object, or give it another name."""
         said = self._said(statement)
         self._keep(statement)
-        for callee in said.calls if self._once("contact", statement) else ():
-            # A function that is followed may leave its argument alone, or check it.
-            if self._file.callees.may_spare(callee.lstrip(".")):
-                self._keep_value(statement)
-            # Without its `__init__`, a class would read as a record.
-            for cls in self._file.callees.classes(callee):
-                for initializer in initializers(cls):
-                    self._keep(initializer, bare=True)
+        # A function that is followed may leave its argument alone, or check it.
+        if any(self._file.callees.may_spare(callee.lstrip(".")) for callee in said.calls):
+            self._keep_value(statement)
         if name in said.changes:
             for kept in (statement, *statement.headers()):
                 self._keep_value(kept)
-        for alias in said.binds if name in said.aliases else ():
+        for alias in said.binds if name in self._index(statement.scope).sources(said) else ():
             self._keep_value(statement)
-            self._work.append(partial(self._need_alias, statement, alias, last))
+            self._work.append(partial(self._need_alias, statement, alias))
 
-    def _need_alias(self, binder: Statement, alias: str, last: int) -> None:
+    def _need_alias(self, binder: Statement, alias: str) -> None:
         """Keep what may change an object through another name, whose own value is not needed."""
         scope = binder.scope
-        touching = self._index(scope).touching.get(alias, [])
-        for statement in self._new(touching, binder.first, last, "alias", binder, alias):
-            if statement is not binder:
-                self._keep_contact(statement, alias, last)
-        if alias[0] != "." and self._once("inner", scope, alias):
+        # The rows from `known` on have been seen to.
+        known = self._watched.get((scope, alias), EVERYWHERE)
+        if binder.first >= known or alias == "self":
+            return
+        self._watched[scope, alias] = binder.first
+        for statement in between(self._index(scope).touching.get(alias, []), binder.first, known):
+            self._keep_contact(statement, alias)
+        if "." not in alias and self._once("inner", scope, alias):
             self._keep_inner_changes(scope, alias)
 
     def _is_silent_function(self, statement: Statement, index: ScopeIndex) -> bool:

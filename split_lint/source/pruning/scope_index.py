@@ -26,7 +26,11 @@ class ScopeIndex:
         self._assigning: defaultdict[tuple[str, int], list[Statement]] = defaultdict(list)
         self.parameters = parameters(scope.node)
         statements = [(statement, mentions[statement]) for statement in scope.own_statements()]
-        self.nesting = {name for _, said in statements if said.nests for name in said.binds}
+        # The names whose object may hold a list.
+        self.nesting: set[str] = set()
+        for _, said in statements:
+            if said.nests or not self.nesting.isdisjoint(said.aliases):
+                self.nesting |= said.binds
         for statement, said in statements:
             touched = said.binds | said.changes | said.hands_on | (said.reads & self.nesting)
             for name in touched | said.reads if unpacks_shape(statement.node) else touched:
@@ -41,6 +45,13 @@ class ScopeIndex:
                 self.guards.append(statement)
             if said.reshapes:
                 self.reshapes.append(statement)
+
+    def sources(self, said: Mentions) -> set[str]:
+        """The names with which a statement's targets may share an object."""
+        # `.size` stands for any object's attribute, unless it is read from `self`.
+        names = {name for name in said.aliases if name[0] != "." or name in said.reads}
+        takes_part = ".get" in said.calls or any("." in name for name in names)
+        return names | (said.reads & self.nesting) if takes_part else names
 
     def rows_that_reach(self, reader: Statement, name: str) -> tuple[int, int]:
         """The first and last rows whose code can decide what `reader` finds in a name.

@@ -1,0 +1,303 @@
+"""Small programs, each one combination of a few ways to move, change or check a value."""
+
+import itertools
+import textwrap
+
+LONG = "; ".join(f"v{n} = {n}" for n in range(13))
+HEAD = f"""
+import functools
+import sys
+import typing
+import jax
+import numpy as np
+import torch
+from dataclasses import dataclass
+from torch import nn
+from pkg import Base, outside, register
+
+SHARED = [2, 2]
+
+@dataclass
+class Record:
+    items: list
+    more: int = 3
+
+class Keeper:
+    def __init__(self, items, width=5):
+        self.items = items
+        self.width = width
+
+class Heir(Keeper):
+    pass
+
+class Wrapped(Base):
+    def __init__(self, items=None, *rest, width=5, **options):
+        super().__init__()
+        self.proj = nn.Linear(3, width)
+
+    def forward(self, x):
+        return self.proj(x)
+
+def look(a, b=None):
+    return a
+
+def grow(a, b=1):
+    a.append(b)
+
+def checked(a, b):
+    if a % b:
+        raise ValueError(f"{{a}} and {{b}}")
+    return a
+
+def pick(a, b, first=True):
+    if first:
+        return a
+    return b
+
+def long(a, b=None, *c, **d):
+    {LONG}
+
+@register("name")
+def wrapped(a, b=2):
+    return a
+
+def cut(array, by, unused=None, *rest, **options):
+    return torch.split(array, by)
+
+def cut_late(array, unused=None, by=[2, 2], other=SHARED):
+    {LONG}
+    return torch.split(array, by)
+"""
+IN_CLASS = f"""
+class Net(nn.Module):
+    def peek(self, a):
+        return a
+
+    def long(self):
+        {LONG}
+
+    def {{}}(self, flag, rows, count):
+{{}}
+"""
+PLACES = ["method", "module", "shared", "initializer", "loop"]
+
+
+def indented(text, levels):
+    return textwrap.indent(text, "    " * levels)
+
+
+def placed(place, start, middle, value, split):
+    """`split` takes `value`, after the other two have run."""
+    last = split.format(value)
+    if place == "module":
+        return f"{HEAD}{start}\n{middle}\n{last}\n"
+    if place == "shared":
+        return f"{HEAD}{start}\n{middle}\ndef main(rows):\n{indented(last, 1)}\n"
+    if place == "initializer":
+        body = indented(f"{start}\nself.kept = {value}\n{middle}", 2)
+        later = f"    def forward(self, rows):\n{indented(split.format('self.kept'), 2)}\n"
+        return HEAD + IN_CLASS.format("__init__", body) + later
+    if place == "loop":
+        body = f"{start}\nwhile flag:\n{indented(last, 1)}\n{indented(middle, 1)}"
+    else:
+        body = f"{start}\n{middle}\n{last}"
+    return HEAD + IN_CLASS.format("forward", indented(body, 2))
+
+
+# The code that gives `sizes` a second name, and that name.
+LINKS = [
+    ("other = sizes", "other"),
+    ("middle = sizes\nother = middle", "other"),
+    ("one = sizes\nother = sizes\nsizes = one", "other"),
+    ("other, count = sizes, 2", "other"),
+    ("other = sizes = [2, 2]", "other"),
+    ("other = (sizes := [2, 2])", "other"),
+    ("other: list = sizes", "other"),
+    ("other = sizes if flag else [2, 2]", "other"),
+    ("other = sizes or [2, 2]", "other"),
+    ("other = look(sizes)", "other"),
+    ("other = look(a=sizes)", "other"),
+    ("other = typing.cast(list, sizes)", "other"),
+    ("take = False\nother = pick([2, 2], sizes, take)", "other"),
+    ("other = np.asarray(sizes)", "other"),
+    ("other = [sizes][0]", "other"),
+    ("[other] = [item for item in [sizes]]", "other"),
+    ("box = [sizes]\nsame = box\nother = same[0]", "other"),
+    ("box = [sizes] * 2", "box[0]"),
+    ("box = [sizes] + [1]", "box[0]"),
+    ("box = [sizes]\ncopy = box.copy()", "copy[0]"),
+    ("box = [sizes]\ncopy = [*box]", "copy[0]"),
+    ("other = list(sizes)", "other"),
+    ("for other in [sizes]:\n    pass", "other"),
+    ("box = [sizes]", "box[0]"),
+    ("box = (1, [sizes])", "box[1][0]"),
+    ("box = {'a': sizes}", "box['a']"),
+    ("box = dict(a=sizes)", "box.get('a')"),
+    ("box = {'a': sizes}\nother = box.get('a')", "other"),
+    ("box = Record(sizes)", "box.items"),
+    ("box = Record(sizes)\nother = box.items", "other"),
+    ("box = Keeper(sizes)", "box.items"),
+    ("box = Heir(sizes)", "box.items"),
+    ("box = Keeper([2, 2])\nsizes = box.items", "box.items"),
+    ("self.other = sizes", "self.other"),
+    ("self.other = [2, 2]\nsizes = self.other", "self.other"),
+    ("other = self.peek(sizes)", "other"),
+]
+CHANGES = [
+    "{}.append(3)",
+    "{}[0] = 5",
+    "{}[:] += [3]",
+    "del {}[0]",
+    "add = {}.append",
+    "third = {}\nthird += [3]",
+    "held = [{}]\nheld[0].pop()",
+    "if flag:\n    {}.append(3)",
+    "def inner():\n    {}.append(3)",
+    "flag.items = {}",
+    "print(look({}))",
+    "outside(None, look({}))",
+    "outside(*[{}])",
+    *(f"{name}({{}})" for name in ("look", "grow", "long", "wrapped", "outside", "self.peek")),
+    *(f"held = {name}({{}})" for name in ("look", "Record", "Keeper", "Heir", "Wrapped")),
+]
+
+
+def changed_list(link, change, changes_first_name, place):
+    code, second = link
+    changed, read = ("sizes", second) if changes_first_name else (second, "sizes")
+    split = "cut(torch.ones(7), {})" if place == "caller" else "torch.split(torch.ones(7), {})"
+    return placed(place, f"sizes = [2, 2]\n{code}", change.format(changed), read, split)
+
+
+VIEWS = [
+    *("other = x", "other = x.contiguous()", "other = x.float()", "other = x[:]"),
+    *("other = look(x)", "other = [x][0]", "other = x if flag else x + 1", "other = x.clone()"),
+    *("other = x = torch.ones(7, 4)", "other = Record(x).items", "other = torch.as_tensor(x)"),
+]
+RESHAPES = [
+    *("{}.t_()", "{}.resize_(4)", "{}.data = rows", "{}.shape = (4, 7)", "turn = {}.t_"),
+    *("torch.add(rows, 1, out={})", "{} += 1", "{}[0] = 1", "outside({})", "_, _ = {}.shape"),
+    *("def inner():\n    {}.t_()", "self.long(flag, {}.t_())", "for item in [{}]:\n    item.t_()"),
+    "def turn(array):\n    array.t_()\nturn({})",
+]
+
+
+def reshaped_array(view, reshape, changes_first_name, place):
+    changed, read = ("x", "other") if changes_first_name else ("other", "x")
+    start = f"x = torch.ones(7, 4)\n{view}"
+    return placed(place, start, reshape.format(changed), read, "torch.split({}, [2, 2])")
+
+
+NUMBERS = ["n = count", "n = 3", "n = count.parts", "n = len(flag)", "n = count * 2"]
+CHECKS = [
+    *("assert {0} % {1} == 0", "if {0} % {1}:\n    raise ValueError", "checked({0}, {1})"),
+    *("rest = {0} % {1}\nassert not rest", "same = {1}\nassert {0} % same == 0", "outside({1})"),
+    *("total = {0}\nchecked(total, b={1})", "each, rest = divmod({0}, {1})", "assert {1} == 7"),
+    *("self.long(flag, {0} % {1})", "assert not self.long(flag, {0} % {1})", "assert {0} == {1}"),
+    *("if flag:\n    checked({0}, {1})", "print(checked({0}, {1}))", "assert {0} >= {1}"),
+    *("if (rest := {0} % {1}):\n    sys.exit()", "if {1} != 1:\n    raise ValueError"),
+    *("assert isinstance({1}, int)", "if not isinstance({1}, list):\n    raise TypeError"),
+    *("half = {1} // 2", "test = checked\ntest({0}, {1})", "checked({0}, {1} * 2)"),
+    "def test():\n    assert {0} % {1} == 0\ntest()",
+    "limit = {1} > 2\nif limit:\n    raise ValueError",
+]
+DIVISIONS = [
+    "np.split(rows, {})",
+    "np.split(np.ones(7), {})",
+    "torch.chunk(rows, {0})[{0} - 1]",
+    "for i in range({0}):\n    torch.split(rows, len(rows) // {0})[i]",
+    "torch.split(rows, {})",
+]
+
+
+def checked_number(number, check, split, place):
+    return placed(place, number, check.format("len(rows)", "n"), "n", split)
+
+
+CUTS = [
+    "torch.ones(6).chunk(4)",
+    "rows.split(3, dim=-1)",
+    "rows.chunk(count)",
+    "np.array_split(rows, count)",
+    "nn.Linear(2, 12)(rows).chunk(3, -1)",
+]
+HAND_OVERS = [
+    *("pieces = {}", "first = {}\npieces = first", "pieces = list({})", "pieces = look({})"),
+    *("first = {}\npieces = look(first)", "box = [{}]\npieces = box[0]", "pieces = {}[1:]"),
+    *("box = Record({})\npieces = box.items", "box = dict(a={})\npieces = box.get('a')"),
+    *("first = pieces = {}", "print(pieces := {})", "self.all = {}\npieces = self.all"),
+    *("first = {}\npieces = [piece * 2 for piece in first]", "first = {}\npieces = [*first]"),
+    *("first = {}\npieces = sorted(first)", "first = {}\npieces = first if flag else first"),
+    "first = {}\npieces = []\nfor piece in first:\n    pieces.append(piece)",
+    "first = {}\npieces = first[::-1]",
+]
+USES = [
+    *("a, b, c, d = pieces", "a, *rest = pieces", "last = 3\npieces[last]", "pieces[count - 1]"),
+    *("self.long(flag, pieces[3])", "self.long(flag, pieces)", "assert len(pieces) == 4"),
+    *("n = len(pieces)\nif n < 4:\n    print(n)", "pieces[0].mul_(2)", "torch.stack(pieces)"),
+    *("axis = 1\ntorch.cat(pieces, axis)", "pieces + (1,)", "a, b, c = pieces\na * b"),
+    *("a, b, c = pieces\nself.proj(a)", "a, b, c = pieces\na += 1", "outside(*pieces)"),
+    *("a, b, c = pieces\nb = a.view(-1, count)", "a, b, c = pieces\nd = a.t()\nd.relu_()"),
+    "names = [1, 2, 3, 4]\nfor piece, name in zip(pieces, names):\n    print(piece.max())",
+    "for piece in pieces:\n    if len(piece):\n        print(piece[0])",
+    "for i in range(count):\n    self.long(i, pieces[i])",
+    "try:\n    a, b, c, d = pieces\nexcept ValueError:\n    pass",
+    "if flag:\n    return\na, b, c, d = pieces",
+    "a, b, c = pieces\nwith torch.no_grad():\n    a.add_(1)",
+    "def inner():\n    a, b, c, d = pieces",
+]
+
+
+def used_pieces(cut, hand_over, use):
+    return HEAD + IN_CLASS.format("forward", indented(f"{hand_over.format(cut)}\n{use}", 2))
+
+
+CALLEES = [
+    ("", "cut"),
+    ("", "cut_late"),
+    ("run = lambda array, by: torch.split(array, by)", "run"),
+    ("class Cutter:\n    def go(self, array, by, more=1):\n        array.split(by)", "Cutter().go"),
+    (
+        "class Cutter(nn.Module):\n    def forward(self, array, by):\n        array.split(by)\n"
+        "cutter = Cutter()",
+        "cutter",
+    ),
+    (
+        "class Cutter(Base):\n    def __init__(self, array, by, *rest):\n        self.by = by\n"
+        "    def go(self):\n        torch.ones(7).split(self.by)",
+        "Cutter",
+    ),
+    ("@torch.no_grad()\ndef run(array, by=[2, 2]):\n    array.split(by)", "run"),
+    ("@jax.jit\ndef run(array, by):\n    jax.numpy.split(array, by)", "run"),
+    ("def run(array, by):\n    cut(array, by)", "run"),
+    ("def run(array, by, same=None):\n    same.append(3)\n    array.split(by)", "run"),
+]
+CALLS = [
+    *("{0}({1})", "go = {0}\ngo({1})", "table = [{0}]\ntable[0]({1})", "go = look({0})\ngo({1})"),
+    *("table = dict(a={0})\ntable['a']({1})", "functools.partial({0})({1})", "jax.jit({0})({1})"),
+    *("self.go = {0}\nself.go({1})", "self.long(flag, {0}({1}))", "if not by:\n    {0}({1})"),
+    *("go = again = {0}\nagain({1})", "go = {0} if flag else {0}\ngo({1})"),
+    *("go = {0}\ndef inner():\n    go({1})", "with pytest.raises(Exception):\n    {0}({1})"),
+    *("box = Record({0})\nbox.items({1})", "[{0}({1}) for _ in rows]"),
+]
+ARGUMENTS = ["x, by", "x, by=by", "*[x, by]", "x, by, by", "x", "by=by, array=x"]
+
+
+def called(callee, call, arguments, place):
+    definition, name = callee
+    body = f"x = torch.ones(7)\nby = [2, 2]\n{call.format(name, arguments)}"
+    body = IN_CLASS.format("forward", indented(body, 2)) if place == "method" else body
+    return f"{HEAD}{definition}\n{body}\n"
+
+
+FAMILIES = {
+    changed_list: (LINKS, CHANGES, [True, False], [*PLACES, "caller"]),
+    reshaped_array: (VIEWS, RESHAPES, [True, False], PLACES),
+    checked_number: (NUMBERS, CHECKS, DIVISIONS, PLACES),
+    used_pieces: (CUTS, HAND_OVERS, USES),
+    called: (CALLEES, CALLS, ARGUMENTS, PLACES[:2]),
+}
+
+
+def cases(family):
+    return list(itertools.product(*FAMILIES[family]))
