@@ -5,6 +5,7 @@ import textwrap
 
 LONG = "; ".join(f"v{n} = {n}" for n in range(13))
 HEAD = f"""
+import copy
 import functools
 import sys
 import typing
@@ -155,6 +156,10 @@ CHANGES = [
     "def inner():\n    {}.append(3)",
     "flag.items = {}",
     "print(look({}))",
+    "same = look\nsame({})",
+    "same = lambda a: a\nsame({})",
+    "Wrapped()({})",
+    "layer = Wrapped()\nlayer({})",
     "outside(None, look({}))",
     "outside(*[{}])",
     *(f"{name}({{}})" for name in ("look", "grow", "long", "wrapped", "outside", "self.peek")),
@@ -174,11 +179,12 @@ VIEWS = [
     *("other = look(x)", "other = [x][0]", "other = x if flag else x + 1", "other = x.clone()"),
     *("other = x = torch.ones(7, 4)", "other = Record(x).items", "other = torch.as_tensor(x)"),
 ]
+RESHAPING_FUNCTIONS = ["def inner():\n    {}.t_()", "def turn(array):\n    array.t_()\nturn({})"]
 RESHAPES = [
+    *RESHAPING_FUNCTIONS,
     *("{}.t_()", "{}.resize_(4)", "{}.data = rows", "{}.shape = (4, 7)", "turn = {}.t_"),
     *("torch.add(rows, 1, out={})", "{} += 1", "{}[0] = 1", "outside({})", "_, _ = {}.shape"),
-    *("def inner():\n    {}.t_()", "self.long(flag, {}.t_())", "for item in [{}]:\n    item.t_()"),
-    "def turn(array):\n    array.t_()\nturn({})",
+    *("self.long(flag, {}.t_())", "for item in [{}]:\n    item.t_()"),
 ]
 
 
@@ -189,7 +195,13 @@ def reshaped_array(view, reshape, changes_first_name, place):
 
 
 NUMBERS = ["n = count", "n = 3", "n = count.parts", "n = len(flag)", "n = count * 2"]
+CHECKING_FUNCTIONS = [
+    "def test():\n    assert {0} % {1} == 0\ntest()",
+    "test = checked\ntest({0}, {1})",
+    "checked({0}, {1} * 2)",
+]
 CHECKS = [
+    *CHECKING_FUNCTIONS,
     *("assert {0} % {1} == 0", "if {0} % {1}:\n    raise ValueError", "checked({0}, {1})"),
     *("rest = {0} % {1}\nassert not rest", "same = {1}\nassert {0} % same == 0", "outside({1})"),
     *("total = {0}\nchecked(total, b={1})", "each, rest = divmod({0}, {1})", "assert {1} == 7"),
@@ -197,8 +209,11 @@ CHECKS = [
     *("if flag:\n    checked({0}, {1})", "print(checked({0}, {1}))", "assert {0} >= {1}"),
     *("if (rest := {0} % {1}):\n    sys.exit()", "if {1} != 1:\n    raise ValueError"),
     *("assert isinstance({1}, int)", "if not isinstance({1}, list):\n    raise TypeError"),
-    *("half = {1} // 2", "test = checked\ntest({0}, {1})", "checked({0}, {1} * 2)"),
-    "def test():\n    assert {0} % {1} == 0\ntest()",
+    *("half = {1} // 2",),
+    "test = lambda a, b: a % b\ntest({0}, {1})",
+    "def test(b):\n    checked({0}, b)\ntest({1} + 0)",
+    "class Test(Base):\n    def forward(self, b):\n        assert {0} % b == 0\n"
+    "test = Test()\ntest({1})",
     "limit = {1} > 2\nif limit:\n    raise ValueError",
 ]
 DIVISIONS = [
@@ -229,7 +244,11 @@ HAND_OVERS = [
     *("first = {}\npieces = [piece * 2 for piece in first]", "first = {}\npieces = [*first]"),
     *("first = {}\npieces = sorted(first)", "first = {}\npieces = first if flag else first"),
     "first = {}\npieces = []\nfor piece in first:\n    pieces.append(piece)",
-    "first = {}\npieces = first[::-1]",
+    *("first = {}\npieces = first[::-1]", "first = {}\npieces = copy.copy(first)"),
+    *("first = {}\npieces = first + first", "first = {}\npieces = first * 1"),
+    *("first = {}\npieces = typing.cast(list, first)", "first = {}\npieces = first.copy()"),
+    "first = {}\npieces = list(filter(None, first))",
+    "first = {}\npieces = [b for a in rows for b in first]",
 ]
 USES = [
     *("a, b, c, d = pieces", "a, *rest = pieces", "last = 3\npieces[last]", "pieces[count - 1]"),
@@ -256,21 +275,25 @@ CALLEES = [
     ("", "cut"),
     ("", "cut_late"),
     ("run = lambda array, by: torch.split(array, by)", "run"),
-    ("class Cutter:\n    def go(self, array, by, more=1):\n        array.split(by)", "Cutter().go"),
     (
-        "class Cutter(nn.Module):\n    def forward(self, array, by):\n        array.split(by)\n"
+        "class Cutter:\n    def go(self, array, by, more=1):\n        torch.split(array, by)",
+        "Cutter().go",
+    ),
+    (
+        "class Cutter(nn.Module):\n    def forward(self, array, by):\n"
+        "        torch.split(array, by)\n"
         "cutter = Cutter()",
         "cutter",
     ),
     (
         "class Cutter(Base):\n    def __init__(self, array, by, *rest):\n        self.by = by\n"
-        "    def go(self):\n        torch.ones(7).split(self.by)",
+        "    def go(self):\n        torch.split(torch.ones(7), self.by)",
         "Cutter",
     ),
-    ("@torch.no_grad()\ndef run(array, by=[2, 2]):\n    array.split(by)", "run"),
+    ("@torch.no_grad()\ndef run(array, by=[2, 2]):\n    torch.split(array, by)", "run"),
     ("@jax.jit\ndef run(array, by):\n    jax.numpy.split(array, by)", "run"),
     ("def run(array, by):\n    cut(array, by)", "run"),
-    ("def run(array, by, same=None):\n    same.append(3)\n    array.split(by)", "run"),
+    ("def run(array, by, same=None):\n    same.append(3)\n    torch.split(array, by)", "run"),
 ]
 CALLS = [
     *("{0}({1})", "go = {0}\ngo({1})", "table = [{0}]\ntable[0]({1})", "go = look({0})\ngo({1})"),

@@ -5,7 +5,7 @@ from __future__ import annotations
 import ast
 import builtins
 import re
-from collections.abc import Container
+from collections.abc import Collection, Container
 from functools import cached_property
 
 from split_lint.semantics.names import GETTER, HARMLESS_DECORATORS, MOST_FOLLOWED_STATEMENTS
@@ -30,8 +30,8 @@ class Callees:
         return [s for s in found if isinstance(s.node, ast.ClassDef) and s.node.name == name]
 
     @property
-    def class_names(self) -> list[str]:
-        return list(self._classes)
+    def class_names(self) -> Collection[str]:
+        return self._classes.keys()
 
     def is_run(self, name: str) -> bool:
         """Whether the name may be the file's own class, or a function whose result is followed."""
@@ -42,6 +42,11 @@ class Callees:
         if name in self._classes and not all(map(initializers, self.classes(name))):
             return True
         return self._is_followed(name)
+
+    def may_look_at_arguments(self, callee: str) -> bool:
+        """As `may_spare`, or a function of another file, which may check them."""
+        is_imported = callee in self._imported and callee not in self._libraries
+        return (is_imported and callee.islower()) or self.may_spare(callee.lstrip("."))
 
     def _is_followed(self, name: str) -> bool:
         if name not in self._functions:

@@ -9,10 +9,11 @@ from functools import cached_property
 from typing import TypeVar
 
 from split_lint.semantics.families import Families
-from split_lint.semantics.names import EVIDENT_IMPORTS
+from split_lint.semantics.names import EVIDENT_IMPORTS, RESHAPERS, RESHAPING_ATTRIBUTES
 from split_lint.source.pruning.callees import Callees
+from split_lint.source.pruning.hidden_guards import calls_that_guard
 from split_lint.source.pruning.mentions import Mentions, imported_names, split_names_of
-from split_lint.source.pruning.outline import Statement
+from split_lint.source.pruning.outline import FIRST_ROW, Statement
 from split_lint.source.pruning.scope_index import ScopeIndex
 from split_lint.source.pruning.search import Search
 
@@ -21,6 +22,10 @@ _Fact = TypeVar("_Fact")
 # Each pattern starts with a literal, because `re` skips quickly only to one.
 _DECLARATIONS = (r"global\b", r"nonlocal\b")
 _HIDDEN_STORES = ("setattr", "__dict__", r"vars\(", r"add_module\(", r"register_buffer\(")
+_RESHAPES = (
+    rf"\.(?:(?:{'|'.join(RESHAPERS)})\b|(?:{'|'.join(RESHAPING_ATTRIBUTES)})\b[^\n=(]*=(?!=))",
+    r"out *=(?<!\wout=)(?<!\wout =)",
+)
 _OUTSIDE_STORE = r"\.(?<!self\.)(\w++)(?=[^\n=(]*+=(?!=))"
 _LITERAL_SPLIT = r"split\((?:[^()\n]*,)?\s*(?:\w+ ?= ?)?(?:[2-9]|1\d)\s*[,)]"
 
@@ -79,6 +84,23 @@ class FileIndex:
         assert isinstance(cls.node, ast.ClassDef)
         others = sorted(self._families.relatives(cls.node.name)[1])
         return [other for name in others for other in self.callees.classes(name)]
+
+    @cached_property
+    def reshapes(self) -> list[Statement]:
+        """What may give an array another shape, at any depth."""
+        found = (s for pattern in _RESHAPES for s in self.search.matching(pattern))
+        return sorted((s for s in found if self.mentions[s].reshapes), key=FIRST_ROW)
+
+    @cached_property
+    def hidden_guards(self) -> dict[Statement, list[Statement]]:
+        """By scope, the calls of functions that check a remainder or reshape an array."""
+        found = (s for pattern in ("%", r"divmod\(") for s in self.search.matching(pattern))
+        guards = [*self.reshapes, *(s for s in found if self.mentions[s].guards)]
+        calls = calls_that_guard(guards, self.search, self.mentions, self.callees.class_names)
+        by_scope: dict[Statement, list[Statement]] = {}
+        for statement in sorted(calls, key=FIRST_ROW):
+            by_scope.setdefault(statement.scope, []).append(statement)
+        return by_scope
 
     @cached_property
     def hidden_stores(self) -> list[Statement]:

@@ -24,7 +24,7 @@ _SKIPPED_FIELDS = frozenset({"ctx", "op", "ops", "type_comment", "kind"})
 _EXITS = (ast.Assert, ast.Return, ast.Raise, ast.Break, ast.Continue)
 _DISPLAYS = frozenset({ast.List, ast.Tuple, ast.Set, ast.Dict})
 # Calls that hand on the pieces of a split.
-_WRAPPERS = frozenset({"enumerate", "iter", "list", "map", "reversed", "tuple", "zip"})
+_WRAPPERS = frozenset({"enumerate", "iter", "list", "map", "reversed", "sorted", "tuple", "zip"})
 _HOLDERS = frozenset({"Namespace", "SimpleNamespace", "cast", "dict"})
 _GUARDING_CALLS = frozenset(
     {"__init__", "divmod", "exec", "exit", "run_cell", "run_cell_magic", "run_line_magic"}
@@ -44,6 +44,7 @@ class Mentions:
         "calls",
         "changes",
         "computes_with",
+        "copies",
         "depends",
         "guards",
         "hands_on",
@@ -82,6 +83,8 @@ class Mentions:
         self.reshapes = False
         # What it binds may hold a list, which any use of the name may then change.
         self.nests = False
+        # Its value may be a new list with the items of another.
+        self.copies = False
         # The statement may check a remainder or leave the block.
         self.guards = isinstance(statement, _EXITS)
         if isinstance(statement, ast.Import | ast.ImportFrom):
@@ -120,6 +123,8 @@ class Mentions:
         if value := getattr(node, "value", None) or getattr(node, "iter", None):
             _add_sources(value, self.aliases)
             self.nests = type(value) in _DISPLAYS
+            self.copies = type(value) is ast.BinOp and type(value.op) in (ast.Add, ast.Mult)
+            self.copies |= type(value) is ast.Call and _name_of(value) in ("copy", "deepcopy")
             if type(value) is ast.Call and (
                 _name_of(value) in _HOLDERS or callees.may_spare(_name_of(value))
             ):

@@ -25,7 +25,7 @@ class Search:
     def matching(self, pattern: str) -> list[Statement]:
         return self.at([match.start() for match in re.finditer(pattern, self.text)])
 
-    def mentioning(self, word: str, within: Statement) -> list[Statement]:
+    def mentioning(self, word: str, within: Statement | None = None) -> list[Statement]:
         """`word` is a name, or an attribute with its dot."""
         return self.at(self.ends(word, within))
 

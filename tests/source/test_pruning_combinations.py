@@ -1,0 +1,59 @@
+"""However a value is moved, changed or checked, pruning changes no finding."""
+
+import random
+
+import combinations
+import pytest
+from hypothesis import settings
+
+from support import lint
+
+
+@pytest.mark.parametrize("family", combinations.FAMILIES, ids=lambda family: family.__name__)
+def test_pruning_changes_no_finding(family):
+    cases = combinations.cases(family)
+    count = min(settings().max_examples // 5, len(cases))
+    for case in random.Random(0).sample(cases, count):
+        source = family(*case)
+        assert lint(source, hazards=True) == lint(source, hazards=True, pruning=False), case
+
+
+def alarms(source):
+    return [finding.code for finding in lint(source, hazards=True) if finding.severity != "note"]
+
+
+@pytest.mark.parametrize("changes_first_name", [True, False])
+@pytest.mark.parametrize(
+    "link",
+    [
+        ("other = sizes", "other"),
+        ("other = sizes = [2, 2]", "other"),
+        ("other = (sizes := [2, 2])", "other"),
+        ("box = Record(sizes)\nother = box.items", "other"),
+        ("box = {'a': sizes}\nother = box.get('a')", "other"),
+    ],
+)
+def test_a_change_through_another_name_is_seen(link, changes_first_name):
+    def after(change):
+        return alarms(combinations.changed_list(link, change, changes_first_name, "method"))
+
+    assert after("len({})") in (["SPL109"], ["SPL220"])
+    assert after("{}.append(3)") == []
+
+
+@pytest.mark.parametrize("reshape", combinations.RESHAPING_FUNCTIONS)
+def test_a_reshape_by_another_function_is_seen(reshape):
+    def after(code):
+        return alarms(combinations.reshaped_array("other = x.float()", code, False, "method"))
+
+    assert after("len({})") == ["SPL109"]
+    assert after(reshape) == []
+
+
+@pytest.mark.parametrize("check", combinations.CHECKING_FUNCTIONS)
+def test_a_check_by_another_function_is_seen(check):
+    def after(code):
+        return alarms(combinations.checked_number("n = 3", code, "np.split(rows, {})", "method"))
+
+    assert after("pass") == ["SPL401"]
+    assert after(check) == []
