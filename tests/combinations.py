@@ -313,7 +313,109 @@ def called(callee, call, arguments, place):
     return f"{HEAD}{definition}\n{body}\n"
 
 
+SET_UPS = [
+    *("self.by = [2, 2]", "self.by = by", "self.by = self.same = [2, 2]", "self.by = look(by)"),
+    *("self.same = [2, 2]\nself.by = self.same", "self.by = self.make()"),
+    *("self.by = SHARED", "self.by = Record([2, 2]).items", "self.by, self.same = [2, 2], 1"),
+    *("if by:\n    return\nself.by = [2, 2]", "pass"),
+    *("self.by: list = [2, 2]", "self.by = []\nfor _ in range(2):\n    self.by.append(2)"),
+    "self.by = [2, 2]\nself.tune(by)",
+]
+ELSEWHERE = [
+    *("pass", "self.by.append(3)", "self.same.append(3)", "outside(self.by)", "look(self.by)"),
+    *("other.by = 1", "other.by.append(3)", "del self.by", "self.by += [3]", "outside(self)"),
+    *("other.a.by, other.b = 1, 2", "for self.by in other:\n    pass", "other.by: int = 1"),
+    *("(\n    other.by,\n    other.b,\n) = other", "other[look(0)].by = 1", "return self.by"),
+    *("setattr(other, 'by', 1)", "with other as self.by:\n    pass", "SHARED.append(3)"),
+    *("def inner():\n    self.by = 1", "[other.by, other.b[look(0)]] = other", "box = [self.by]"),
+    "other.self.by = myself.by = 1",
+]
+READS = [
+    "torch.split(torch.ones(7), self.by)",
+    "self.by = [2, 2]\nself.tune(None)\ntorch.split(torch.ones(7), self.by)",
+    "torch.split(torch.ones(7), self.get())",
+    "cut(torch.ones(7), self.by)",
+    "def inner():\n    torch.split(torch.ones(7), self.by)",
+]
+OUTSIDE_STORES = [
+    "def reset(net):\n    (\n        net.by,\n        net.b,\n    ) = 1, 2",
+    "def reset(net):\n    net.by, net.b[look(0)] = 1, 2",
+    "def reset(myself):\n    myself.by = 1",
+    "def reset(self):\n    self.by = 1",
+]
+# The class's base, and the code after it.
+FAMILY_TREES = [
+    *(("nn.Module", code) for code in ("", *OUTSIDE_STORES)),
+    ("", "Net([2, 2]).forward()"),
+    ("Base", "net = Net([2, 2])\nnet.tune(net)"),
+    ("Keeper", "torch.split(torch.ones(7), Net([2, 2]).by)"),
+    ("nn.Module", "class Wide(Net):\n    by = [7]"),
+    ("nn.Module", "class Wide(Net):\n    def make(self):\n        return [7]"),
+    ("", "class Wide(Net):\n    def go(self):\n        torch.split(torch.ones(7), self.by)"),
+    ("", "net = Net([2, 2])\ntorch.split(torch.ones(7), net.by)"),
+]
+WITH_ATTRIBUTE = """
+class Net({}):
+    def __init__(self, by=[2, 2]):
+{}
+
+    def make(self):
+        return [2, 2]
+
+    def get(self):
+        return self.by
+
+    def tune(self, other):
+{}
+
+    def forward(self):
+{}
+{}
+"""
+
+
+def attribute(set_up, elsewhere, read, tree):
+    methods = (indented(code, 2) for code in (set_up, elsewhere, read))
+    return HEAD + WITH_ATTRIBUTE.format(tree[0], *methods, tree[1])
+
+
+BEFORE = [
+    *("pass", "if n:\n    return", "if not n:\n    raise ValueError", "sys.exit()", "assert n > 5"),
+    *("if n > 2:\n    sys.exit()", "while n:\n    return", "for i in rows:\n    n = i", "del n"),
+    *("try:\n    n = 5\nexcept KeyError:\n    return", "with rows as n:\n    pass", "n += 4"),
+    *("match rows:\n    case [n]:\n        pass", "match n:\n    case _:\n        return"),
+    *("def inner():\n    nonlocal n\n    n = 7", "[n := 7 for _ in rows]", "import os as n"),
+    *("try:\n    pass\nexcept KeyError as n:\n    pass", "a = 1; n = 7", "if flag: n = 7"),
+    *("for i in rows:\n    if n:\n        break\nelse:\n    return", "class n:\n    pass"),
+    *("if flag:\n    return\nelif n:\n    return", "try:\n    return\nfinally:\n    n = 7"),
+    *("np = rows", "from pkg import np", "yield", "with pytest.raises(KeyError):\n    return"),
+]
+AROUND = [
+    *("{}", "if n == 3:\n{}", "if n != 3:\n{}", "if flag:\n    pass\nelif n < 3:\n{}"),
+    *("try:\n{}\nexcept ValueError:\n    pass", "with contextlib.suppress(ValueError):\n{}"),
+    *("while flag:\n{}\n    n = 7", "for i in rows:\n    if n:\n        continue\n{}"),
+    *("try:\n    n = 5\nfinally:\n{}", "def later(m=n):\n{}", "class Inner:\n{}"),
+    *("match n:\n    case 3:\n      if n:\n       {}", "if isinstance(n, list):\n{}"),
+]
+CALLS_BY_N = [
+    "np.split(np.ones(7), n)",
+    "flag or np.split(np.ones(7), n)",
+    "n > 3 and np.split(np.ones(7), n)",
+    "[np.split(np.ones(7), n) for n in rows]",
+    "print(f'{np.split(np.ones(7), n)}')",
+    "raise KeyError(np.split(np.ones(7), n))",
+]
+
+
+def control_flow(before, around, call, is_short):
+    body = f"n = 3\n{before}\n{around.format(call if around == '{}' else indented(call, 1))}"
+    body += "" if is_short else f"\n{LONG}"
+    return f"{HEAD}def main(flag, rows):\n{indented(body, 1)}\nmain(True, [1])\n"
+
+
 FAMILIES = {
+    attribute: (SET_UPS, ELSEWHERE, READS, FAMILY_TREES),
+    control_flow: (BEFORE, AROUND, CALLS_BY_N, [True, False]),
     changed_list: (LINKS, CHANGES, [True, False], [*PLACES, "caller"]),
     reshaped_array: (VIEWS, RESHAPES, [True, False], PLACES),
     checked_number: (NUMBERS, CHECKS, DIVISIONS, PLACES),

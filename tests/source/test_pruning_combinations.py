@@ -13,9 +13,14 @@ from support import lint
 def test_pruning_changes_no_finding(family):
     cases = combinations.cases(family)
     count = min(settings().max_examples // 5, len(cases))
+    severities = set()
     for case in random.Random(0).sample(cases, count):
         source = family(*case)
-        assert lint(source, hazards=True) == lint(source, hazards=True, pruning=False), case
+        findings = lint(source, hazards=True, pruning=False)
+        assert lint(source, hazards=True) == findings, case
+        severities |= {finding.severity for finding in findings}
+    # Programs in which nothing is known could not show a difference.
+    assert severities > {"note"}
 
 
 def alarms(source):
@@ -57,3 +62,13 @@ def test_a_check_by_another_function_is_seen(check):
 
     assert after("pass") == ["SPL401"]
     assert after(check) == []
+
+
+@pytest.mark.parametrize("store", combinations.OUTSIDE_STORES)
+def test_a_store_from_outside_the_class_is_seen(store):
+    def after(code):
+        parts = "self.by = [2, 2]", "pass", combinations.READS[0], ("nn.Module", code)
+        return alarms(combinations.attribute(*parts))
+
+    assert after("") == ["SPL220"]
+    assert after(store) == []

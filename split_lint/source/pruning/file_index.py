@@ -26,7 +26,6 @@ _RESHAPES = (
     rf"\.(?:(?:{'|'.join(RESHAPERS)})\b|(?:{'|'.join(RESHAPING_ATTRIBUTES)})\b[^\n=(]*=(?!=))",
     r"out *=(?<!\wout=)(?<!\wout =)",
 )
-_OUTSIDE_STORE = r"\.(?<!self\.)(\w++)(?=[^\n=(]*+=(?!=))"
 _LITERAL_SPLIT = r"split\((?:[^()\n]*,)?\s*(?:\w+ ?= ?)?(?:[2-9]|1\d)\s*[,)]"
 
 
@@ -107,14 +106,16 @@ class FileIndex:
         """What may set an attribute by a computed name."""
         return [found for pattern in _HIDDEN_STORES for found in self.search.matching(pattern)]
 
-    @cached_property
-    def _offsets_of_stores(self) -> dict[str, list[int]]:
-        return self.search.offsets(_OUTSIDE_STORE)
-
     def outside_stores(self, attribute: str) -> list[Statement]:
-        """What may set `.attribute` on something other than `self`."""
-        found = self.search.at(self._offsets_of_stores.get(attribute[1:], ()))
+        """What sets `.attribute` on something other than a method's `self`."""
+        text = self.search.text
+        ends = (end for end in self.search.ends(attribute) if text[end : end + 1] not in ".([")
+        found = self.search.at(end for end in ends if not self._follows_self(end - len(attribute)))
         return [statement for statement in found if _sets(statement.node, attribute[1:])]
+
+    def _follows_self(self, offset: int) -> bool:
+        is_self = self.search.text.endswith((" self", "(self"), 0, offset)
+        return is_self and type(self.search.outermost_at(offset).node) is ast.ClassDef
 
     @cached_property
     def scopes_with_literal_splits(self) -> set[Statement]:

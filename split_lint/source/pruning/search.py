@@ -8,7 +8,7 @@ from bisect import bisect_right
 from collections.abc import Iterable, Iterator
 from itertools import accumulate
 
-from split_lint.source.pruning.outline import Statement
+from split_lint.source.pruning.outline import FIRST_ROW, Statement
 
 _WORD_CHARACTERS = frozenset(string.ascii_letters + string.digits + "_")
 
@@ -48,10 +48,18 @@ class Search:
                 yield stop
             offset = text.find(word, stop, end)
 
+    def outermost_at(self, offset: int) -> Statement:
+        """The module's last statement that starts on or before the offset's row."""
+        statements = self._module.children
+        return statements[bisect_right(statements, self._row(offset), key=FIRST_ROW) - 1]
+
+    def _row(self, offset: int) -> int:
+        return bisect_right(self._starts, offset)
+
     def at(self, offsets: Iterable[int]) -> list[Statement]:
         found: list[Statement] = []
         for offset in offsets:
-            row = bisect_right(self._starts, offset)
+            row = self._row(offset)
             if row not in self._by_row:
                 self._by_row[row] = self._module.at(row)
             found += self._by_row[row]
