@@ -5,8 +5,10 @@ from __future__ import annotations
 import ast
 import builtins
 from bisect import bisect_left, bisect_right
+from collections import defaultdict
 from collections.abc import Callable
 from functools import partial
+from heapq import heappop, heappush
 
 from split_lint.semantics.names import (
     CALL_METHODS,
@@ -17,6 +19,9 @@ from split_lint.source.pruning.file_index import FileIndex, Import, bases_of
 from split_lint.source.pruning.outline import EVERYWHERE, FIRST_ROW, Definition, Statement, between
 from split_lint.source.pruning.scope_index import ScopeIndex, unpacks_shape
 from split_lint.source.pruning.selection import Selection
+
+# A statement that touches an alias, after its row and a tie-breaker.
+_Contact = tuple[int, int, str, Statement]
 
 
 class Needs:
@@ -34,6 +39,8 @@ class Needs:
         self._done: set[tuple[object, ...]] = set()
         self._taken: dict[tuple[object, ...], int] = {}
         self._watched: dict[tuple[Statement, str], int] = {}
+        self._contacts: defaultdict[Statement, list[_Contact]] = defaultdict(list)
+        self._last_read: defaultdict[Statement, int] = defaultdict(int)
         self._work: list[Callable[[], None]] = []
 
     def finish(self) -> Selection:
@@ -157,6 +164,9 @@ class Needs:
     def _need(self, scope: Statement, name: str, first: int = 0, last: int = EVERYWHERE) -> None:
         """Keep the statements between two rows of a scope that decide what a name holds."""
         index = self._index(scope)
+        if last > self._last_read[scope]:
+            self._last_read[scope] = last
+            self._keep_due_contacts(scope)
         for statement in self._new(index.touching.get(name, []), first, last, scope, name, first):
             said = self._said(statement)
             if name in said.binds or (name in said.reads and unpacks_shape(statement.node)):
@@ -209,9 +219,17 @@ class Needs:
             return
         self._watched[scope, alias] = binder.first
         for statement in between(self._index(scope).touching.get(alias, []), binder.first, known):
-            self._keep_contact(statement, alias)
+            heappush(self._contacts[scope], (statement.first, id(statement), alias, statement))
+        self._keep_due_contacts(scope)
         if "." not in alias and self._once("inner", scope, alias):
             self._keep_inner_changes(scope, alias)
+
+    def _keep_due_contacts(self, scope: Statement) -> None:
+        """What happens to an alias after the last row that reads anything does not matter."""
+        contacts = self._contacts[scope]
+        while contacts and contacts[0][0] <= self._last_read[scope]:
+            *_, alias, statement = heappop(contacts)
+            self._keep_contact(statement, alias)
 
     def _is_silent_function(self, statement: Statement, index: ScopeIndex) -> bool:
         """A function that hides no other name, and does not say what it returns, is as unknown."""
