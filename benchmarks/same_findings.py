@@ -11,17 +11,20 @@ from pathlib import Path
 from corpus import BIN, corpus_from_arguments
 
 from split_lint.engine.examination import examine
+from split_lint.rules import rule_modules
 from split_lint.run.memory import without_collection
 from split_lint.settings import Settings
 from split_lint.source.document import Document
 from split_lint.source.prefilter import may_split
+
+EVERY_CODE = Settings(codes=tuple(rule_modules()))
 
 
 def pruning_matters(path: Path) -> bool:
     document = Document.decode(path.read_bytes())
     with without_collection():
         on, off = (
-            examine(document, str(path), Settings(), pruning=p).findings for p in (True, False)
+            examine(document, str(path), EVERY_CODE, pruning=p).findings for p in (True, False)
         )
     return on != off
 

@@ -125,6 +125,7 @@ LINKS = [
     ("[other] = [item for item in [sizes]]", "other"),
     ("box = [sizes]\nsame = box\nother = same[0]", "other"),
     ("box = [sizes] * 2", "box[0]"),
+    ("box = [sizes for _ in range(2)]", "box[0]"),
     ("box = [sizes] + [1]", "box[0]"),
     ("box = [sizes]\ncopy = box.copy()", "copy[0]"),
     ("box = [sizes]\ncopy = [*box]", "copy[0]"),
@@ -232,6 +233,7 @@ def checked_number(number, check, split, place):
 CUTS = [
     "torch.ones(6).chunk(4)",
     "rows.split(3, dim=-1)",
+    "torch.split(look(rows), 1 + 2, dim=-1)",
     "rows.chunk(count)",
     "np.array_split(rows, count)",
     "nn.Linear(2, 12)(rows).chunk(3, -1)",
@@ -264,6 +266,7 @@ USES = [
     "if flag:\n    return\na, b, c, d = pieces",
     "a, b, c = pieces\nwith torch.no_grad():\n    a.add_(1)",
     "def inner():\n    a, b, c, d = pieces",
+    "a, b, c = pieces\nout = nn.Linear(2, 2)(rows)\nout * a",
 ]
 
 
@@ -322,6 +325,7 @@ SET_UPS = [
     "self.by = [2, 2]\nself.tune(by)",
 ]
 ELSEWHERE = [
+    *["pass"] * 12,
     *("pass", "self.by.append(3)", "self.same.append(3)", "outside(self.by)", "look(self.by)"),
     *("other.by = 1", "other.by.append(3)", "del self.by", "self.by += [3]", "outside(self)"),
     *("other.a.by, other.b = 1, 2", "for self.by in other:\n    pass", "other.by: int = 1"),

@@ -5,6 +5,7 @@ import ast
 import pytest
 
 from split_lint.analysis.operations.library_calls import MODELLED_METHODS
+from split_lint.source.prefilter import may_split
 from split_lint.source.pruning.file_index import FileIndex
 from split_lint.source.pruning.prune import prune
 from support import clean, lint
@@ -74,3 +75,19 @@ def test_what_no_value_depends_on_is_dropped(call):
     lines = prune(FileIndex(ast.parse(source), source.split("\n"), MODELLED_METHODS)).lines
     assert f"    y = {call}" in lines
     assert ("    unused = 5" in lines) == (" if " in call)
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("# It is longer than one chunk (the last).", False),
+        ("name = folder.split(os.path.sep)[-1]", False),
+        ("parts = x.split(os.sepal_count)", True),
+        ("return split (x, 2)", True),
+        ("y = a if b else chunk(x, 2)", True),
+        ("y = a if 1else chunk(x, 2)", True),
+        ("from torch import chunk as cut", True),
+    ],
+)
+def test_the_byte_filter(text, expected):
+    assert may_split(text.encode()) == expected

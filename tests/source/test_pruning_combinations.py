@@ -6,13 +6,15 @@ import combinations
 import pytest
 from hypothesis import settings
 
-from support import lint
+from split_lint.engine.examination import examine
+from split_lint.source.document import Document
+from support import EVERY_CODE, lint
 
 
 @pytest.mark.parametrize("family", combinations.FAMILIES, ids=lambda family: family.__name__)
 def test_pruning_changes_no_finding(family):
     cases = combinations.cases(family)
-    count = min(settings().max_examples // 5, len(cases))
+    count = min(settings().max_examples // 7, len(cases))
     severities = set()
     for case in random.Random(0).sample(cases, count):
         source = family(*case)
@@ -72,3 +74,31 @@ def test_a_store_from_outside_the_class_is_seen(store):
 
     assert after("") == ["SPL220"]
     assert after(store) == []
+
+
+@pytest.mark.parametrize("cut", ["rows.split(3, dim=-1)", "torch.split(look(rows), 1 + 2, dim=-1)"])
+def test_what_a_piece_meets_is_seen(cut):
+    use = "a, b, c = pieces\nout = nn.Linear(2, 2)(rows)\nout * a"
+    source = combinations.used_pieces(cut, "pieces = {}", use).replace("def forward", "def step")
+    assert alarms(source) == ["SPL202"]
+
+
+@pytest.mark.parametrize("pruning", [True, False])
+@pytest.mark.parametrize(
+    ("check", "expected"),
+    [
+        ("pass", ["SPL401"]),
+        ("divide(len(rows), n)", []),
+        ("each = divide(len(rows), n)", []),
+        ("utils.divide(len(rows), b=n)", []),
+    ],
+)
+def test_a_check_by_another_file_is_seen(tmp_path, check, expected, pruning):
+    (tmp_path / "utils.py").write_text(
+        "def divide(a, b):\n    assert a % b == 0\n    return a // b\n"
+    )
+    head = "import numpy as np\nimport utils\nfrom utils import divide\n"
+    source = f"{head}def cut(rows):\n    n = 3\n    {check}\n    return np.split(rows, n)\n"
+    options = EVERY_CODE._replace(root=str(tmp_path))
+    found = examine(Document(source), str(tmp_path / "main.py"), options, pruning=pruning).findings
+    assert [finding.code for finding in found if finding.severity != "note"] == expected

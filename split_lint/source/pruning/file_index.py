@@ -26,7 +26,6 @@ _RESHAPES = (
     rf"\.(?:(?:{'|'.join(RESHAPERS)})\b|(?:{'|'.join(RESHAPING_ATTRIBUTES)})\b[^\n=(]*=(?!=))",
     r"out *=(?<!\wout=)(?<!\wout =)",
 )
-_LITERAL_SPLIT = r"split\((?:[^()\n]*,)?\s*(?:\w+ ?= ?)?(?:[2-9]|1\d)\s*[,)]"
 
 
 class _Facts(dict[Statement, _Fact]):
@@ -116,10 +115,6 @@ class FileIndex:
     def _follows_self(self, offset: int) -> bool:
         is_self = self.search.text.endswith((" self", "(self"), 0, offset)
         return is_self and type(self.search.outermost_at(offset).node) is ast.ClassDef
-
-    @cached_property
-    def scopes_with_literal_splits(self) -> set[Statement]:
-        return {statement.scope for statement in self.search.matching(_LITERAL_SPLIT)}
 
 
 def bases_of(cls: Statement) -> list[ast.expr]:

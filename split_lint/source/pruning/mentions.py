@@ -55,6 +55,7 @@ class Mentions:
         "replaces",
         "reshapes",
         "splits",
+        "splits_by_size",
         "uses",
     )
 
@@ -79,7 +80,7 @@ class Mentions:
         self.calls: set[str] = set()
         # Names whose earlier value cannot outlive the statement.
         self.replaces: list[str] = []
-        self.splits = self.has_lambda = self._has_walrus = False
+        self.splits = self.splits_by_size = self.has_lambda = self._has_walrus = False
         self.reshapes = False
         # What it binds may hold a list, which any use of the name may then change.
         self.nests = False
@@ -194,6 +195,8 @@ class Mentions:
         is_overload = type(func) is ast.Attribute and getattr(func.value, "attr", "") in split_names
         if (name in split_names and not _splits_text(node)) or name == "make_node" or is_overload:
             self.splits = True
+            has_list = any(type(argument) in _DISPLAYS for argument in arguments)
+            self.splits_by_size |= "chunk" not in name and not has_list
             _add_sources(getattr(func, "value", None), self.receivers)
         _add_roots(func, self.calls)
         if type(func) is ast.Attribute and name[-1] == "_":
@@ -356,7 +359,8 @@ def _add_sources(node: Any, names: set[str]) -> None:
     elif kind in (ast.Subscript, ast.Starred, ast.NamedExpr):
         _add_sources(node.value, names)
     elif kind in (ast.ListComp, ast.GeneratorExp):
-        _add_sources(node.generators[0].iter, names)
+        for part in (node.elt, *(loop.iter for loop in node.generators)):
+            _add_sources(part, names)
     elif kind is ast.IfExp:
         _add_sources(node.body, names)
         _add_sources(node.orelse, names)

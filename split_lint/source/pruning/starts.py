@@ -22,7 +22,7 @@ class Starts:
         self._scopes_with_splits: set[Statement] = set()
         # The names that may stand for something that splits, or for pieces, each in its scope.
         self._callables: set[tuple[Statement, str]] = set()
-        self._pieces: set[tuple[Statement, str, bool]] = set()
+        self._pieces: set[tuple[Statement, str, bool, bool]] = set()
 
     def keep_all(self) -> frozenset[str]:
         """Returns the dotted names of the functions that hold a split call or a caller."""
@@ -88,15 +88,15 @@ class Starts:
         """Keep the uses of the names that hold a split's result, or a piece of it."""
         scope, mentions = split.scope, self._file.mentions
         index = self._file.scopes[scope]
-        # Only for a `split` by a literal does it matter what else a piece meets.
-        weighs_uses = scope in self._file.scopes_with_literal_splits
+        # Only where a size may be meant as a count does it matter what else a piece meets.
+        weighs_uses = mentions[split].splits_by_size
         names = mentions[split].binds
         wanted = [(name, len(names) == 1) for name in names]
         while wanted:
             name, may_be_list = wanted.pop()
-            if (scope, name, may_be_list) in self._pieces:
+            if (key := (scope, name, may_be_list, weighs_uses)) in self._pieces:
                 continue
-            self._pieces.add((scope, name, may_be_list))
+            self._pieces.add(key)
             for user in index.using.get(name, []):
                 said = mentions[user]
                 is_source = name in index.sources(said)
