@@ -46,6 +46,19 @@ NEEDS_ARGUMENTS = {
     "a long method with a builtin's name": "class Span:\n  def range(self):\n"
     + LONG
     + "size = 7\nnp.split(np.array(range(size)), 2)\n",
+    "a parameter that `ast` respells": """
+        def cut(\u00b5, unused=None):
+            return np.split(np.zeros(7), \u00b5)
+
+        cut(2)
+    """,
+    "defaults in brackets, over lines, and very long": f"""
+        def cut(parts=(n := 2), size=(3 +
+                4), mask=0x{"f" * 4000}, unused=None):
+            return np.split(np.zeros(size + mask * 0), parts)
+
+        cut()
+    """,
     "a split in a decorator's arguments": """
         from pkg import register
 

@@ -22,7 +22,7 @@ class Printer:
     def block(self, body: list[Statement]) -> None:
         written = len(self.lines)
         for position, statement in enumerate(body):
-            if statement not in self._kept.statements:
+            if statement not in self._kept.statements or statement.last <= self._last_row:
                 continue
             # Statements joined by semicolons stay or go together.
             first = last = position
@@ -53,7 +53,7 @@ class Printer:
             self._invent(statement, f"from {'.' * node.level}{node.module or ''} import {listed}")
         elif not statement.blocks or not self._is_regular(statement):
             self._copy(self._start(statement), statement.last)
-        elif isinstance(node, ast.FunctionDef) and signatures.can_shorten(node):
+        elif isinstance(node, ast.FunctionDef) and signatures.can_shorten(node, self._source):
             self._function(statement, node)
         else:
             self._compound(statement)
@@ -65,7 +65,8 @@ class Printer:
         self._body(statement, statement.children)
         # What a followed function does with every argument matters to its caller.
         body = None if statement in self._kept.whole else "\n".join(self.lines[header:])
-        self.lines[header] += signatures.shortened(node, self._kept.names[statement], body)
+        needed = self._kept.names[statement]
+        self.lines[header] += signatures.shortened(node, self._source, needed, body)
         self.longest = max(self.longest, len(self.lines[header]))
 
     def _body(self, statement: Statement, body: list[Statement]) -> None:
@@ -84,7 +85,6 @@ class Printer:
                 continue
             if keyword:
                 self._invent(statement, f"{keyword}:")
-
             else:
                 row = clause.lineno if isinstance(clause, ast.ExceptHandler) else row
                 end = self._start(body[0]) - 1
