@@ -55,7 +55,7 @@ NEEDS_ARGUMENTS = {
     "defaults in brackets, over lines, and very long": f"""
         def cut(parts=(n := 2), size=(3 +
                 4), mask=0x{"f" * 4000}, unused=None):
-            return np.split(np.zeros(size + mask * 0), parts)
+            return np.split(np.zeros((size, mask)), parts)
 
         cut()
     """,

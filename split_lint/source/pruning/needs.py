@@ -289,7 +289,7 @@ class Needs:
         """Keep what sets an attribute from outside, in a related class, or by a computed name."""
         for statement in self._file.hidden_stores if self._once("hidden") else ():
             self._keep(statement)
-        for statement in self._file.outside_stores(name):
+        for statement in self._file.outside_stores(name) if self._once("stores", name) else ():
             self._keep(statement)
         for other in self._file.relatives(cls):
             for statement in self._search.mentioning(name[1:], other):
