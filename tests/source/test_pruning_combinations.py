@@ -102,3 +102,17 @@ def test_a_check_by_another_file_is_seen(tmp_path, check, expected, pruning):
     options = EVERY_CODE._replace(root=str(tmp_path))
     found = examine(Document(source), str(tmp_path / "main.py"), options, pruning=pruning).findings
     assert [finding.code for finding in found if finding.severity != "note"] == expected
+
+
+@pytest.mark.parametrize(
+    ("arguments", "change"),
+    [("by, by", "same.append(3)"), ("by, same=by", "outside(same)"), ("by, [by]", "same[0].pop()")],
+)
+def test_a_list_that_is_given_twice_may_change(arguments, change):
+    def after(arguments):
+        body = f"{combinations.LONG}\n{change}\ntorch.split(x, by)"
+        callee = f"def run(x, by, same):\n{combinations.indented(body, 1)}", "run"
+        return alarms(combinations.called(callee, "{0}({1})", f"x, {arguments}", "module"))
+
+    assert after("by, [[1]]") == ["SPL220"]
+    assert after(arguments) == []
