@@ -54,6 +54,6 @@ def _is_text_split(data: bytes, start: int, end: int, quote: bytes | None) -> bo
     before = data[max(start - 9, 0) : start]
     if before.endswith((b"def ", b"class ", b"os.path.", b'".', b"'.")):
         return True
-    if _PROSE.search(data, max(start - 24, 0), start):
+    if data[start:end] == b"split" and _TEXT_ARGUMENT.match(data, end):
         return True
-    return data[start:end] == b"split" and _TEXT_ARGUMENT.match(data, end) is not None
+    return _PROSE.search(data, max(start - 24, 0), start) is not None

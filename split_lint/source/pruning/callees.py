@@ -33,7 +33,7 @@ class Callees:
     def class_names(self) -> Collection[str]:
         return self._classes.keys()
 
-    def is_run(self, name: str) -> bool:
+    def _is_run(self, name: str) -> bool:
         """Whether the name may be the file's own class, or a function whose result is followed."""
         return name in self._classes or self._is_followed(name)
 
@@ -61,7 +61,7 @@ class Callees:
         if type(func) is not ast.Attribute:
             return False
         name, root = func.attr, func.value
-        if name in self._stored or self.is_run(name) or GETTER.fullmatch(name):
+        if name in self._stored or self._is_run(name) or GETTER.fullmatch(name):
             return False
         if type(root) is ast.Name and root.id == "self":
             return True
@@ -87,7 +87,7 @@ class Callees:
         if name not in self._rebound:
             text = self._search.text
             self._rebound[name] = any(text[end : end + 1] != "(" for end in self._search.ends(name))
-        return not (self._rebound[name] or self.is_run(name))
+        return not (self._rebound[name] or self._is_run(name))
 
     @cached_property
     def _stored(self) -> set[str]:

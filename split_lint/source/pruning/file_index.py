@@ -49,7 +49,7 @@ class FileIndex:
         self.imported = {name for node in nodes for name in imported_names(node)}
         self.libraries = {n for node in filter(_is_evidence, nodes) for n in imported_names(node)}
         self.split_names = split_names = split_names_of(from_imports)
-        self.has_star_import = any(node.names[0].name == "*" for node in from_imports)
+        self.has_star_import = "*" in self.imported
         self.callees = callees = Callees(search, self.imported, self.libraries, modelled)
         self.mentions = mentions = _Facts(lambda s: Mentions(s.node, split_names, callees))
         self.scopes = _Facts(lambda scope: ScopeIndex(scope, mentions))

@@ -63,7 +63,8 @@ class Needs:
     def keep_with_arguments(self, statement: Statement) -> None:
         """Keep an event with every name that it reads, also those that no result depends on."""
         self.keep_event(statement)
-        self._read(statement, self._said(statement).reads - self._said(statement).depends)
+        said = self._said(statement)
+        self._read(statement, said.reads - said.depends - said.computes_with)
 
     def _keep_value(self, statement: Statement) -> None:
         if not self._once("value", statement):
@@ -146,9 +147,10 @@ class Needs:
         for statement in index.reshapes:
             self.keep_event(statement)
         for statement in between(self._file.reshapes, scope.first, scope.last):
-            shared = self._said(statement).changes & index.touching.keys() - {"self"}
-            for name in shared if statement.scope is not scope else ():
-                if "." not in name:
+            if statement.scope is scope:
+                continue
+            for name in self._said(statement).changes:
+                if name in index.touching and name != "self" and "." not in name:
                     self._keep(statement)
                     self._work.append(partial(self._need, scope, name))
 

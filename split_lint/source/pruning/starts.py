@@ -21,7 +21,7 @@ class Starts:
         self._started: set[Statement] = set()
         self._scopes_with_splits: set[Statement] = set()
         # The names that may stand for something that splits, or for pieces, each in its scope.
-        self._callables: set[tuple[Statement, str]] = set()
+        self._callables: set[tuple[Statement, str, bool]] = set()
         self._pieces: set[tuple[Statement, str, bool, bool]] = set()
 
     def keep_all(self) -> frozenset[str]:
@@ -71,12 +71,11 @@ class Starts:
         """Keep the calls of these names and their aliases. A call keeps the alias that it needs."""
         wanted = [(scope, name, is_method) for name in names]
         while wanted:
-            scope, name, is_method = wanted.pop()
-            spellings = {name, f".{name}"} if is_method else {name}
-            key = scope, max(spellings, key=len)
+            scope, name, is_method = key = wanted.pop()
             if name[0] == "." or key in self._callables:
                 continue
             self._callables.add(key)
+            spellings = {name, f".{name}"} if is_method else {name}
             for user in self._file.search.mentioning(name, scope):
                 said = self._file.mentions[user]
                 if spellings & said.calls:
