@@ -88,6 +88,16 @@ RESHAPERS = frozenset(
 CHANGING_METHODS = MUTATORS | RESHAPERS
 RESHAPING_ATTRIBUTES = frozenset({"data", "dtype", "shape"})
 
+CASTS = frozenset(
+    {"astype", "bool", "cast", "double", "float", "half", "int", "long", "to", "type"}
+)
+# Functions that make an array of some data. They, and these others, may hand an array back itself.
+CONVERTERS = frozenset(
+    {"array", "as_tensor", "asanyarray", "asarray", "constant", "convert_to_numpy", "Variable"}
+    | {"convert_to_tensor", "device_put", "from_numpy", "Parameter", "tensor", "to_tensor"}
+)
+MAY_RETURN_INPUT = CASTS | {"contiguous", "cpu", "cuda", "dropout", "requires_grad_", "type_as"}
+
 # Methods that set up an object's attributes, in the order in which frameworks run them.
 INITIALIZERS = ("__init__", "__post_init__", "setup", "build")
 # Decorators that leave a function's arguments and result alone.

@@ -29,6 +29,7 @@ from split_lint.analysis.operations.builtin_calls import as_items, fold, rounded
 from split_lint.analysis.operations.constructors import dims_of, dtype_named, shape_from
 from split_lint.analysis.operations.indexing import measured, numpy_scalar, shape_value
 from split_lint.analysis.operations.operators import derived, dtype_of, truth
+from split_lint.semantics.names import CASTS, MAY_RETURN_INPUT
 from split_lint.semantics.symbolic import Expr, concrete, product
 
 _AXIS = ("axis", "dim")
@@ -78,13 +79,13 @@ def _same_shape(op: Operation) -> Value:
     result = op.giving(op.shape, keeps_dtype=op.name in _KEEP_VALUES)
     if isinstance(op.input, Array):
         result.origin = computed("elementwise", op.input)
-        if op.name in _MAY_RETURN_INPUT:
+        if op.name in MAY_RETURN_INPUT:
             result.ids = op.input.ids
-        if op.input.contents and op.name in _KEEP_VALUES | _CASTS:
+        if op.input.contents and op.name in _KEEP_VALUES | CASTS:
             result.contents = replace(op.input.contents, items=None, element=None, ids=frozenset())
     if op.name in ("astype", "cast", "to", "type"):
         result.dtype = dtype_named(op.given.get(1, "dtype"))
-    elif op.name in _CASTS:
+    elif op.name in CASTS:
         result.dtype = {"long": "int", "double": "float", "half": "float"}.get(op.name, op.name)
     if op.name in ("detach", "numpy", "requires_grad_"):
         source = "unknown" if op.name == "requires_grad_" else "constant"
@@ -412,9 +413,7 @@ def _selection(op: Operation) -> Value:
     return op.giving(Shape((Expr.fresh(varies_with=f"`{op.name}`"),)))
 
 
-_CASTS = {"astype", "bool", "cast", "double", "float", "half", "int", "long", "to", "type"}
 _KEEP_VALUES = {"clone", "contiguous", "copy", "cpu", "cuda", "detach", "identity", "numpy"}
-_MAY_RETURN_INPUT = _CASTS | {"contiguous", "cpu", "cuda", "dropout", "requires_grad_", "type_as"}
 # A method may take a shape, or a list of axes, as loose arguments.
 _LOOSE = 32
 
@@ -429,7 +428,7 @@ class Row(NamedTuple):
 
 
 _ROWS = (
-    Row(_same_shape, " ".join(sorted(_CASTS | _KEEP_VALUES)), 1),
+    Row(_same_shape, " ".join(sorted(CASTS | _KEEP_VALUES)), 1),
     Row(_same_shape, "astype cast cuda requires_grad_ type type_as", 2),
     Row(_same_shape, "to", 3),
     Row(_same_shape, "abs bfloat16 cos exp log mish neg relu relu6 rsqrt selu sigmoid silu", 1),

@@ -26,6 +26,7 @@ from split_lint.analysis.domain.values import (
 )
 from split_lint.analysis.operations.builtin_calls import range_items
 from split_lint.analysis.operations.operators import derived, dtype_of, truth
+from split_lint.semantics.names import CONVERTERS
 from split_lint.semantics.symbolic import Expr, Symbol
 
 _SHAPE_KEYWORDS = ("shape", "size", "dims")
@@ -41,11 +42,6 @@ _SHAPE_POSITIONS = {
     "jax.random": dict.fromkeys(("normal", "randint", "uniform"), 1),
     "mlx.core.random": {"normal": 0, "randint": 2, "uniform": 2},
     "tensorflow": {"placeholder": 1, "random_normal": 0, "random_uniform": 0, "TensorSpec": 0},
-}
-_CONVERTERS = {
-    *("array", "as_tensor", "asanyarray", "asarray", "constant", "convert_to_numpy"),
-    *("convert_to_tensor", "device_put", "from_numpy", "Parameter", "tensor", "to_tensor"),
-    "Variable",
 }
 
 
@@ -137,7 +133,7 @@ def _row(library: str, module: str, name: str) -> _Row | None:
         keywords = "fill_value high loc low maxval mean minval scale stddev value"
         most = 32 if _is_loose(library, name) else position + 1 + (name in ("fill", "full")) + 1
         return partial(_from_shape, name, position), most, f"{keywords} shape size dims"
-    if name in _CONVERTERS:
+    if name in CONVERTERS:
         return partial(_converted, name), 2, "a data object value x"
     if name in _LIKE:
         return _like, 1 + (name == "full_like"), "fill_value"
@@ -252,7 +248,7 @@ _OTHERS: dict[str, _Row] = {
 }
 _LIKE = {f"{name}_like" for name in ("empty", "full", "ones", "rand", "randn", "zeros")}
 CONSTRUCTOR_NAMES = {
-    *_CONVERTERS,
+    *CONVERTERS,
     *_OTHERS,
     *_LIKE,
     *(name for names in _SHAPE_POSITIONS.values() for name in names),

@@ -1,0 +1,85 @@
+"""A change that the evaluator does not follow must not leave a false error behind.
+
+Each program runs on the real library: it fails without the change, and works with it.
+"""
+
+import subprocess
+import sys
+
+import pytest
+
+from support import lint
+
+HEAD = "import operator\nimport numpy as np\nimport torch\n"
+NUMPY_VIEWS = [
+    *("a.ravel()", "a.reshape(-1)", "a.T", "a.view()", "a.flat", "a[...]", "a[None][0]"),
+    *("a[:].squeeze()", "np.asarray(a)", "np.reshape(a, 2)", "np.ravel(a)", "np.split(a, 1)[0]"),
+]
+TORCH_VIEWS = [
+    *("a.view(-1)", "a.detach()", "a.numpy()", "a.data", "a.long()", "a.contiguous()"),
+    *("a.unsqueeze(0)[0]", "a.narrow(0, 0, 2)", "torch.as_tensor(a)", "a.chunk(1)[0]"),
+]
+WRITES = ["view = {}\nview[0] = 5", "{}[0] = 5"]
+RESHAPES = [
+    "getattr(x, 't_')()",
+    "operator.methodcaller('t_')(x)",
+    "torch.Tensor.t_(x)",
+    "type(x).transpose_(x, 0, 1)",
+    "setattr(x, 'data', torch.ones(4, 7))",
+]
+
+
+def errors(source, pruning=True):
+    return [f.code for f in lint(HEAD + source, pruning=pruning) if f.severity == "error"]
+
+
+def assert_only_the_change_mends(program, change):
+    faulty, mended = program.format("pass"), program.format(change)
+    with pytest.raises(RuntimeError):
+        exec(HEAD + faulty, {})
+    exec(HEAD + mended, {})
+    assert errors(faulty) == ["SPL109"]
+    assert errors(mended) == errors(mended, pruning=False) == []
+
+
+@pytest.mark.parametrize("write", WRITES)
+@pytest.mark.parametrize(
+    ("maker", "view"),
+    [*(("np.array", v) for v in NUMPY_VIEWS), *(("torch.tensor", v) for v in TORCH_VIEWS)],
+)
+def test_a_write_through_a_view(maker, view, write):
+    program = f"a = {maker}([2, 2])\n{{}}\ntorch.split(torch.ones(7), a.tolist())\n"
+    assert_only_the_change_mends(program, write.format(view))
+
+
+@pytest.mark.parametrize("change", ["a[0].add_(3)", "first, _ = a\nfirst += 3"])
+def test_an_item_of_a_tensor_is_a_view(change):
+    program = "a = torch.tensor([2, 2])\n{}\ntorch.split(torch.ones(7), a.tolist())\n"
+    assert_only_the_change_mends(program, change)
+
+
+@pytest.mark.parametrize("read", ["a.sum()", "a.copy()[0] = 5", "first = a[0]", "a.shape"])
+def test_a_copy_keeps_the_error(read):
+    source = f"a = np.array([2, 2])\n{read}\ntorch.split(torch.ones(7), a.tolist())\n"
+    assert errors(source) == ["SPL109"]
+
+
+@pytest.mark.parametrize("reshape", RESHAPES)
+def test_a_reshape_by_reflection(reshape):
+    assert_only_the_change_mends("x = torch.ones(7, 4)\n{}\ntorch.split(x, [2, 2])\n", reshape)
+
+
+@pytest.mark.parametrize(
+    ("replacement", "call"),
+    [
+        ("np.split = np.array_split", "np.split(np.ones(7), 2)"),
+        ("setattr(np, 'split', np.array_split)", "np.split(np.ones(7), 2)"),
+        ("torch.Tensor.split = torch.Tensor.tensor_split", "torch.ones(7).split([2, 2])"),
+    ],
+)
+def test_a_library_function_that_is_replaced(replacement, call):
+    source = f"{replacement}\n{call}\n"
+    # In a process of its own, because it changes the library.
+    subprocess.run([sys.executable, "-c", HEAD + source], check=True)
+    assert len(errors(f"{call}\n")) == 1
+    assert lint(HEAD + source) == lint(HEAD + source, pruning=False) == []
