@@ -17,16 +17,18 @@ from split_lint.settings import Settings
 from split_lint.source.document import Document
 from split_lint.source.prefilter import may_split
 
-EVERY_CODE = Settings(codes=tuple(rule_modules()))
+# Pruning keeps more when hazards are on, so both ways are checked.
+MODES = (Settings(), Settings(codes=tuple(rule_modules())))
 
 
 def pruning_matters(path: Path) -> bool:
     document = Document.decode(path.read_bytes())
     with without_collection():
-        on, off = (
-            examine(document, str(path), EVERY_CODE, pruning=p).findings for p in (True, False)
+        return any(
+            examine(document, str(path), settings).findings
+            != examine(document, str(path), settings, pruning=False).findings
+            for settings in MODES
         )
-    return on != off
 
 
 def main() -> None:

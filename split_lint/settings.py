@@ -49,6 +49,10 @@ class Settings(NamedTuple):
     def api(self) -> str:
         return self.api_module or DEFAULT_API_MODULE
 
+    @property
+    def has_hazards(self) -> bool:
+        return any(code.startswith(HAZARDS) for code in self.codes or ())
+
     def excludes(self, path: str) -> bool:
         return matches(self.exclude, path)
 

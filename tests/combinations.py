@@ -69,6 +69,11 @@ def cut_late(array, unused=None, by=[2, 2], other=SHARED):
     {LONG}
     return torch.split(array, by)
 """
+# The same names, from a file that holds `HEAD`.
+IMPORTING_HEAD = f"""{HEAD.partition("SHARED")[0]}
+from helpers import SHARED, Heir, Keeper, Record, Wrapped
+from helpers import checked, cut, cut_late, grow, long, look, pick, wrapped
+"""
 IN_CLASS = f"""
 class Net(nn.Module):
     def peek(self, a):

@@ -14,7 +14,7 @@ from split_lint.engine.verdict import verdicts
 from split_lint.finding import Edit, Finding, Fix, LocatedEdit, Rewrite
 from split_lint.fixers.choose import choose_rewrite
 from split_lint.fixers.imports import Imports
-from split_lint.settings import HAZARDS, Settings
+from split_lint.settings import Settings
 from split_lint.source.document import Document
 from split_lint.source.lexing import STRING_OR_COMMENT
 
@@ -53,7 +53,7 @@ def examine(
     """Raises `FileError` where the document cannot be analysed."""
     files_read: set[str] = set()
     calls = find_calls(document, path, settings, pruning=pruning, tree=tree, files_read=files_read)
-    with_hazards = any(code.startswith(HAZARDS) for code in settings.codes or ())
+    with_hazards = settings.has_hazards
     judged = [(call, *verdict) for call in calls for verdict in verdicts(call, with_hazards)]
     codes = {rule.code for _, rule, _ in judged}
     reported = {code for code in codes if settings.reports(code, path)}

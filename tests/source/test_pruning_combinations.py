@@ -1,5 +1,6 @@
 """However a value is moved, changed or checked, pruning changes no finding."""
 
+import itertools
 import random
 
 import combinations
@@ -8,18 +9,28 @@ from hypothesis import settings
 
 from split_lint.engine.examination import examine
 from split_lint.source.document import Document
-from support import EVERY_CODE, lint
+from support import EVERY_CODE, SETTINGS, lint
+
+
+def findings_in(folder, source, options, pruning):
+    options = options._replace(root=str(folder))
+    return examine(Document(source), str(folder / "main.py"), options, pruning=pruning).findings
 
 
 @pytest.mark.parametrize("family", combinations.FAMILIES, ids=lambda family: family.__name__)
-def test_pruning_changes_no_finding(family):
+def test_pruning_changes_no_finding(family, tmp_path):
+    (tmp_path / "helpers.py").write_text(combinations.HEAD)
+    heads = combinations.HEAD, combinations.IMPORTING_HEAD
+    # Pruning keeps more when hazards are on.
+    modes = itertools.cycle(itertools.product(heads, (SETTINGS, EVERY_CODE)))
     cases = combinations.cases(family)
     count = min(settings().max_examples // 7, len(cases))
     severities = set()
     for case in random.Random(0).sample(cases, count):
-        source = family(*case)
-        findings = lint(source, hazards=True, pruning=False)
-        assert lint(source, hazards=True) == findings, case
+        head, options = next(modes)
+        source = family(*case).replace(combinations.HEAD, head)
+        findings = findings_in(tmp_path, source, options, pruning=False)
+        assert findings_in(tmp_path, source, options, pruning=True) == findings, case
         severities |= {finding.severity for finding in findings}
     # Programs in which nothing is known could not show a difference.
     assert severities > {"note"}
@@ -91,6 +102,9 @@ def test_what_a_piece_meets_is_seen(cut):
         ("divide(len(rows), n)", []),
         ("each = divide(len(rows), n)", []),
         ("utils.divide(len(rows), b=n)", []),
+        ("divide(len(rows), n * 2)", []),
+        ("test = divide\n    test(len(rows), n + 0)", []),
+        ("print(utils.divide(len(rows), 2 * n))", []),
     ],
 )
 def test_a_check_by_another_file_is_seen(tmp_path, check, expected, pruning):
@@ -99,9 +113,28 @@ def test_a_check_by_another_file_is_seen(tmp_path, check, expected, pruning):
     )
     head = "import numpy as np\nimport utils\nfrom utils import divide\n"
     source = f"{head}def cut(rows):\n    n = 3\n    {check}\n    return np.split(rows, n)\n"
-    options = EVERY_CODE._replace(root=str(tmp_path))
-    found = examine(Document(source), str(tmp_path / "main.py"), options, pruning=pruning).findings
+    found = findings_in(tmp_path, source, EVERY_CODE, pruning)
     assert [finding.code for finding in found if finding.severity != "note"] == expected
+
+
+@pytest.mark.parametrize("pruning", [True, False])
+@pytest.mark.parametrize(
+    ("start", "change", "call"),
+    [
+        ("x = torch.ones(7, 4)\nsame = x.float()", "turn(same)", "torch.split(x, [2, 2])"),
+        ("by = [2, 2]", "box = Record(by)\nbox.items.append(3)", "torch.split(torch.ones(7), by)"),
+    ],
+)
+def test_a_change_through_another_file_is_seen(tmp_path, start, change, call, pruning):
+    (tmp_path / "helpers.py").write_text(f"{combinations.HEAD}\ndef turn(a):\n    a.t_()\n")
+
+    def after(code):
+        source = f"import torch\nfrom helpers import Record, turn\n{start}\n{code}\n{call}\n"
+        found = findings_in(tmp_path, source, SETTINGS, pruning)
+        return [finding.code for finding in found if finding.severity != "note"]
+
+    assert after("pass") == ["SPL109"]
+    assert after(change) == []
 
 
 @pytest.mark.parametrize(

@@ -93,7 +93,7 @@ class FileIndex:
     def hidden_guards(self) -> dict[Statement, list[Statement]]:
         """By scope, the calls of functions that check a remainder or reshape an array."""
         found = (s for pattern in ("%", r"divmod\(") for s in self.search.matching(pattern))
-        guards = [*self.reshapes, *(s for s in found if self.mentions[s].guards)]
+        guards = [*self.reshapes, *(s for s in found if self.mentions[s].takes_remainder)]
         calls = calls_that_guard(guards, self.search, self.mentions, self.callees.class_names)
         by_scope: dict[Statement, list[Statement]] = {}
         for statement in sorted(calls, key=FIRST_ROW):

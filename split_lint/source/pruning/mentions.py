@@ -11,6 +11,8 @@ from typing import Any
 from split_lint.semantics.names import (
     CALL_NAMES,
     CHANGING_METHODS,
+    CONVERTERS,
+    MAY_RETURN_INPUT,
     PURE_CALLS,
     RESHAPERS,
     RESHAPING_ATTRIBUTES,
@@ -25,9 +27,10 @@ _EXITS = (ast.Assert, ast.Return, ast.Raise, ast.Break, ast.Continue)
 _DISPLAYS = frozenset({ast.List, ast.Tuple, ast.Set, ast.Dict})
 # Calls that hand on the pieces of a split.
 _WRAPPERS = frozenset({"enumerate", "iter", "list", "map", "reversed", "sorted", "tuple", "zip"})
+_RETURN_ARGUMENT = CONVERTERS | {"cast", "dropout"}
 _HOLDERS = frozenset({"Namespace", "SimpleNamespace", "cast", "dict"})
 _GUARDING_CALLS = frozenset(
-    {"__init__", "divmod", "exec", "exit", "run_cell", "run_cell_magic", "run_line_magic"}
+    {"__init__", "exec", "exit", "run_cell", "run_cell_magic", "run_line_magic"}
 )
 
 
@@ -56,6 +59,7 @@ class Mentions:
         "reshapes",
         "splits",
         "splits_by_size",
+        "takes_remainder",
         "uses",
     )
 
@@ -81,12 +85,12 @@ class Mentions:
         # Names whose earlier value cannot outlive the statement.
         self.replaces: list[str] = []
         self.splits = self.splits_by_size = self.has_lambda = self._has_walrus = False
-        self.reshapes = False
+        self.reshapes = self.takes_remainder = False
         # What it binds may hold a list, which any use of the name may then change.
         self.nests = False
         # Its value may be a new list with the items of another.
         self.copies = False
-        # The statement may check a remainder or leave the block.
+        # The statement may leave the block, or bind names that it does not spell.
         self.guards = isinstance(statement, _EXITS)
         if isinstance(statement, ast.Import | ast.ImportFrom):
             self.binds.update(imported_names(statement))
@@ -208,6 +212,7 @@ class Mentions:
                 _add_roots(keyword.value, self.changes)
                 self.reshapes = True
         self.guards |= name in _GUARDING_CALLS
+        self.takes_remainder |= name == "divmod"
         is_called = name in ("function", "jit", "pjit") or "aises" in name
         if name in PURE_CALLS and not is_use:
             return
@@ -226,7 +231,7 @@ class Mentions:
         if kind is ast.BinOp:
             if type(node.op) in (ast.FloorDiv, ast.Mod) and type(node.left) is not ast.Subscript:
                 _add_sources(node.left, self.hands_on)
-            self.guards |= type(node.op) is ast.Mod and type(node.left) is not ast.Constant
+            self.takes_remainder |= type(node.op) is ast.Mod
         elif kind is ast.Subscript:
             _add_roots(node, self.uses if type(node.ctx) is ast.Load else self.changes)
         elif kind in _DISPLAYS:
@@ -367,6 +372,11 @@ def _add_sources(node: Any, names: set[str]) -> None:
     elif kind in (ast.Tuple, ast.List, ast.Dict, ast.BoolOp):
         for child in _children(node):
             _add_sources(child, names)
+    elif kind is ast.Call and _name_of(node) in _RETURN_ARGUMENT:
+        for argument in (*node.args[:1], *(keyword.value for keyword in node.keywords[:1])):
+            _add_sources(argument, names)
+    elif kind is ast.Call and getattr(node.func, "attr", None) in MAY_RETURN_INPUT:
+        _add_sources(node.func.value, names)
     elif kind is ast.Call and getattr(node.func, "id", None) in _WRAPPERS:
         for argument in node.args:
             _add_sources(argument, names)

@@ -31,7 +31,8 @@ class Needs:
     `keep_event`: with all that decides whether it is reached.
     """
 
-    def __init__(self, file: FileIndex) -> None:
+    def __init__(self, file: FileIndex, for_hazards: bool) -> None:
+        self._for_hazards = for_hazards
         self._file, self._module, self._search = file, file.module, file.search
         self._said, self._index = file.mentions.__getitem__, file.scopes.__getitem__
         self.kept = Selection()
@@ -97,6 +98,16 @@ class Needs:
         for cls in self._file.callees.classes(name) if self._once("new", name) else ():
             for method in (*CALL_METHODS, *["__init__"] * (not bases_of(cls))):
                 self._work.append(partial(self._need_member, cls, f".{method}"))
+
+    def keep_checks(self, scope: Statement, last: int) -> None:
+        """A hazard gives way to any `%` that has run before, and any call may hide one."""
+        statements = scope.own_statements() if self._for_hazards else []
+        for statement in self._new(statements, 0, last, "checks", scope):
+            said = self._said(statement)
+            if said.reads or said.takes_remainder:
+                self.keep_event(statement)
+                for callee in said.calls:
+                    self.keep_callable(callee)
 
     def _keep_definition(self, statement: Statement) -> None:
         """Keep a statement that binds a needed name, with what a call of it would run."""
@@ -280,6 +291,7 @@ class Needs:
                 if initializer.is_scope:
                     self._keep_value(initializer)
                     self._work.append(partial(self._enter, initializer, EVERYWHERE))
+                    self._work.append(partial(self.keep_checks, initializer, EVERYWHERE))
                     self._work.append(partial(self._need, initializer, name))
         for base in (base.id for base in bases_of(cls) if isinstance(base, ast.Name)):
             for scope in {cls.scope, self._module}:

@@ -24,9 +24,9 @@ class Pruned(NamedTuple):
     longest: int
 
 
-def prune(file: FileIndex, name: str | None = None) -> Pruned:
+def prune(file: FileIndex, name: str | None = None, *, for_hazards: bool = False) -> Pruned:
     """Keep what the split calls need; or, given a name, what its definition needs."""
-    needs, active = Needs(file), frozenset[str]()
+    needs, active = Needs(file, for_hazards), frozenset[str]()
     if name is None:
         active = Starts(file, needs).keep_all()
     else:

@@ -51,6 +51,7 @@ class Starts:
     def _keep_split(self, statement: Statement) -> None:
         said, scope = self._file.mentions[statement], statement.scope
         self._start(statement)
+        self._needs.keep_checks(scope, statement.header_end)
         for callee in said.calls:
             self._needs.keep_callable(callee)
         for name in said.receivers - self._file.imported - {"self"}:
