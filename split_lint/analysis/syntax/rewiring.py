@@ -44,7 +44,9 @@ class Rewiring:
             *map(".".join, _SET_BY_NAME.findall(code)),
             *(_before(store) + store[0] for store in _STORE.finditer(code)),
         }
-        self.tensor_methods = {path.rpartition("Tensor.")[2] for path in self.assigned}
+        self.tensor_methods = {
+            path.rpartition("Tensor.")[2] for path in self.assigned if "Tensor." in path
+        }
         # The names of layers that get other weights, another `forward` or a hook.
         self.altered_layers = {
             _before(change).rpartition(".")[2]
