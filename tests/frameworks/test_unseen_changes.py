@@ -1,6 +1,6 @@
 """A change that the evaluator does not follow must not leave a false error behind.
 
-Each program runs on the real library: it fails without the change, and works with it.
+Each program with such a change also runs on the real library, to show that it is correct.
 """
 
 import subprocess

@@ -22,16 +22,17 @@ def test_pruning_changes_no_finding(family, tmp_path):
     (tmp_path / "helpers.py").write_text(combinations.HEAD)
     heads = combinations.HEAD, combinations.IMPORTING_HEAD
     # Pruning keeps more when hazards are on.
-    modes = itertools.cycle(itertools.product(heads, (SETTINGS, EVERY_CODE)))
+    always, *others = itertools.product(heads, (EVERY_CODE, SETTINGS))
+    in_turn = itertools.cycle(others)
     cases = combinations.cases(family)
     count = min(settings().max_examples // 7, len(cases))
     severities = set()
     for case in random.Random(0).sample(cases, count):
-        head, options = next(modes)
-        source = family(*case).replace(combinations.HEAD, head)
-        findings = findings_in(tmp_path, source, options, pruning=False)
-        assert findings_in(tmp_path, source, options, pruning=True) == findings, case
-        severities |= {finding.severity for finding in findings}
+        for head, options in (always, next(in_turn)):
+            source = family(*case).replace(combinations.HEAD, head)
+            findings = findings_in(tmp_path, source, options, pruning=False)
+            assert findings_in(tmp_path, source, options, pruning=True) == findings, case
+            severities |= {finding.severity for finding in findings}
     # Programs in which nothing is known could not show a difference.
     assert severities > {"note"}
 
