@@ -1,4 +1,4 @@
-"""A call taken apart by LibCST, so that it can be put together with its comments and layout."""
+"""A call's LibCST node, taken apart to be put together again with its comments and layout."""
 
 from __future__ import annotations
 
@@ -9,6 +9,7 @@ from dataclasses import dataclass
 import libcst as cst
 
 from split_lint.analysis.call import Argument, SplitCall
+from split_lint.analysis.site import code_of
 from split_lint.finding import Edit
 from split_lint.source.document import NEWLINE, Document
 from split_lint.source.lexing import comments
@@ -32,14 +33,13 @@ class Part:
 class CallText:
     def __init__(self, call: SplitCall, document: Document) -> None:
         self._call, self._document = call, document
-        self._source = NEWLINE.sub("\n", call.text)
-        module = cst.parse_module(f"({self._source})")
-        statement = cst.ensure_type(module.body[0], cst.SimpleStatementLine).body[0]
-        node = cst.ensure_type(cst.ensure_type(statement, cst.Expr).value, cst.Call)
-        self._code, self._func = module.code_for_node, node.func
-        self._before_bracket = self._code(node.whitespace_after_func)
-        self._opening = self._code(node.whitespace_before_args)
-        signs = [self._code(a.equal) for a in node.args if isinstance(a.equal, cst.AssignEqual)]
+        self._source = NEWLINE.sub("\n", call.site.text)
+        node = call.site.node
+        assert node is not None
+        self._func = node.func
+        self._before_bracket = code_of(node.whitespace_after_func)
+        self._opening = code_of(node.whitespace_before_args)
+        signs = [code_of(a.equal) for a in node.args if isinstance(a.equal, cst.AssignEqual)]
         # Some projects write `dim = -1`.
         self._equals = next((sign for sign in signs if "\n" not in sign), "=")
         self.parts = [self._part(argument) for argument in node.args]
@@ -48,10 +48,10 @@ class CallText:
         self.callee = ""
 
     def _part(self, argument: cst.Arg) -> Part:
-        after = self._code(argument.comma) if isinstance(argument.comma, cst.Comma) else ""
-        after += self._code(argument.whitespace_after_arg)
+        after = code_of(argument.comma) if isinstance(argument.comma, cst.Comma) else ""
+        after += code_of(argument.whitespace_after_arg)
         keyword = argument.keyword.value if argument.keyword else None
-        return Part(argument.star + self._code(argument.value), keyword, after, self._equals)
+        return Part(argument.star + code_of(argument.value), keyword, after, self._equals)
 
     def part_of(self, argument: Argument) -> Part:
         if argument.position is not None:
@@ -72,7 +72,7 @@ class CallText:
         func = self._func
         if new_name and isinstance(func, cst.Attribute):
             func = func.with_changes(attr=cst.Name(new_name))
-        self.callee = self._code(func) + self._before_bracket
+        self.callee = code_of(func) + self._before_bracket
 
     def call_function(self, name: str) -> None:
         """Call a function instead. A method's receiver becomes its first argument."""
@@ -86,12 +86,10 @@ class CallText:
             if isinstance(receiver, _NEEDS_BRACKETS)
             else receiver.with_changes(lpar=(), rpar=())
         )
-        text = self._code(
-            bare
-            if len(comments(self._code(bare))) == len(comments(self._code(receiver)))
-            else receiver
+        text = code_of(
+            bare if len(comments(code_of(bare))) == len(comments(code_of(receiver))) else receiver
         )
-        gap = self._code(func.dot.whitespace_before)
+        gap = code_of(func.dot.whitespace_before)
         self._receiver = Part(text, None, "," + gap if "#" in gap else self._separator)
         self.parts.insert(0, self._receiver)
 
@@ -129,7 +127,9 @@ class CallText:
         if "#" in self._source and Counter(comments(text)) != Counter(comments(self._source)):
             return None
         # `return(a + b).chunk(2)` must not become one word.
-        if re.match(r"\w\w", self._document.code[call.start - 1 : call.start] + text):
+        if re.match(r"\w\w", self._document.code[call.site.start - 1 : call.site.start] + text):
             text = f" {text}"
-        newline = NEWLINE.search(call.text)
-        return Edit(call.start, call.end, text.replace("\n", newline[0]) if newline else text)
+        newline = NEWLINE.search(call.site.text)
+        return Edit(
+            call.site.start, call.site.end, text.replace("\n", newline[0]) if newline else text
+        )

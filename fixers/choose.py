@@ -20,8 +20,8 @@ def choose_rewrite(
         return None
     if settings.fix_style == "native":
         # Another class's method need not know the library's keywords.
-        is_proven = call.proven and call.is_array and call.kind_is_proven
-        safe = is_proven and not call.is_wrapped and not _is_handled(call)
+        is_proven = call.proven and call.evidence.is_array and call.kind_is_proven
+        safe = is_proven and not call.evidence.is_wrapped and not _is_handled(call)
         return rewrite_to_native(call, imports, safe=safe) if is_note else None
     is_guess = False
     if is_note and call.reading:
@@ -53,7 +53,7 @@ def doubt(call: SplitCall) -> str | None:
         return "the receiver's library is a guess"
     if not call.kind_is_proven:
         return "the argument may be an int or a list"
-    if call.is_wrapped:
+    if call.evidence.is_wrapped:
         return "the project's wrapper may do more than the library"
     if call.others:
         return f"the API has no `{next(iter(call.others))}=`"
@@ -71,4 +71,4 @@ def doubt(call: SplitCall) -> str | None:
 
 
 def _is_handled(call: SplitCall) -> bool:
-    return is_caught(call.handlers, call.library or "")
+    return is_caught(call.context.handlers, call.library or "")

@@ -1,4 +1,4 @@
-"""Runs of import statements, found without parsing the whole file, and edited in ruff's order."""
+"""Runs of import statements, edited in ruff's order."""
 
 from __future__ import annotations
 
@@ -6,24 +6,23 @@ import ast
 import os
 import re
 import sys
-from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import lru_cache
-from itertools import chain, pairwise
+from itertools import pairwise
 from typing import NamedTuple
 
 from split_lint.finding import Edit, Import
 from split_lint.source.document import Document
-from split_lint.source.lexing import STRING_OR_COMMENT, open_line_starts
+from split_lint.source.lexing import STRING_OR_COMMENT
+from split_lint.source.nodes import ImportNode, bound_name, first_row
 from split_lint.source.parsing import parse_with_ast
 from split_lint.source.project import Project
 
 _BLANK_LINES = re.compile(r"(?:[ \t]*(?:\r\n|\r|\n))*")
-_IMPORT = re.compile(r"(?:import|from)\b")
 
 
 class Line(NamedTuple):
-    """A logical line that holds code. `text` has no indent, and ends with its line end."""
+    """The whole rows of a statement. `text` has no indent, and ends with its line end."""
 
     start: int
     end: int
@@ -31,37 +30,29 @@ class Line(NamedTuple):
     text: str
 
 
-def logical_lines(code: str) -> Iterator[Line]:
-    starts = open_line_starts(code)
-    start = next(starts)
-    for end in chain(starts, [len(code)]):
-        text = code[start:end].lstrip(" \t\f")
-        if text[:1] not in ("", "#", "\r", "\n"):
-            yield Line(start, end, code[start : end - len(text)], text)
-        start = end
+def line_of(document: Document, statement: ast.stmt) -> Line:
+    starts, last = document.line_starts, statement.end_lineno or statement.lineno
+    start, end = starts[first_row(statement) - 1], starts[last] if last < len(starts) else None
+    whole = document.code[start:end]
+    text = whole.lstrip(" \t\f")
+    return Line(start, start + len(whole), whole[: len(whole) - len(text)], text)
 
 
-def parse_import(line: Line) -> ast.Import | ast.ImportFrom | None:
+def import_alone_on(line: Line) -> ImportNode | None:
     """The import statement, where the line is nothing else."""
-    return _parse_import(line.text) if _IMPORT.match(line.text) else None
+    return _parse_import(line.text) if line.text.startswith(("import", "from")) else None
 
 
 @lru_cache(maxsize=1024)
-def _parse_import(text: str) -> ast.Import | ast.ImportFrom | None:
+def _parse_import(text: str) -> ImportNode | None:
     tree = parse_with_ast(text)
     node = tree.body[0] if isinstance(tree, ast.Module) and len(tree.body) == 1 else None
-    return node if isinstance(node, ast.Import | ast.ImportFrom) else None
-
-
-def bound_name(node: ast.Import | ast.ImportFrom, alias: ast.alias) -> str:
-    return alias.asname or (
-        alias.name.partition(".")[0] if isinstance(node, ast.Import) else alias.name
-    )
+    return node if isinstance(node, ImportNode) else None
 
 
 @dataclass(eq=False)
 class Entry:
-    node: ast.Import | ast.ImportFrom
+    node: ImportNode
     # The statement with its indent and line end, and the blank lines and comments above it.
     text: str
     gap: str = ""
@@ -85,10 +76,11 @@ class Block:
     indent: str = ""
     entries: list[Entry] = field(default_factory=list)
 
-    def take(self, line: Line, node: ast.Import | ast.ImportFrom) -> None:
+    def take(self, line: Line) -> None:
+        node = import_alone_on(line)
         between = self.document.code[self.end : line.start]
         gap = _BLANK_LINES.match(between)
-        assert gap is not None
+        assert gap is not None and node is not None
         self.entries.append(Entry(node, line.indent + line.text, gap[0], between[gap.end() :]))
         self.end = line.end
 
@@ -97,27 +89,10 @@ class Block:
 
     def edit(self, added: list[Import], removed: set[str]) -> Edit:
         """Add imports in their sorted places, and drop the ones that bind the `removed` names."""
-        newline, code = self.document.newline, self.document.code
         entries = [kept for entry in self.entries if (kept := self._without(entry, removed))]
         for wanted in added:
             self._add(entries, wanted)
-        old_neighbours = {(id(a.node), id(b.node)) for a, b in pairwise(self.entries)}
-        text = ""
-        for before, entry in pairwise([None, *entries]):
-            assert entry is not None
-            if before is None:
-                gap = ""
-            elif (id(before.node), id(entry.node)) in old_neighbours:
-                gap = entry.gap
-            else:
-                is_apart = self._section(before) != self._section(entry) or entry.comments
-                gap = newline if is_apart else ""
-            text += (
-                (newline if text and text[-1] not in "\r\n" else "")
-                + gap
-                + entry.comments
-                + entry.text
-            )
+        code, text = self.document.code, self._spell(entries)
         end = self.end
         if not entries and (blank := _BLANK_LINES.match(code, end)):
             end = blank.end() if self.document.same_section(self.start, blank.end()) else end
@@ -128,9 +103,25 @@ class Block:
         tail = len(os.path.commonprefix([old[head:][::-1], text[head:][::-1]]))
         return Edit(self.start + head, end - tail, text[head : len(text) - tail])
 
+    def _spell(self, entries: list[Entry]) -> str:
+        newline, text = self.document.newline, ""
+        old_neighbours = {(a.node, b.node) for a, b in pairwise(self.entries)}
+        for index, entry in enumerate(entries):
+            before = entries[index - 1] if index else None
+            if before and (before.node, entry.node) in old_neighbours:
+                gap = entry.gap
+            else:
+                is_apart = before and (
+                    self._section(before) != self._section(entry) or entry.comments
+                )
+                gap = newline if is_apart else ""
+            text += newline if text and text[-1] not in "\r\n" else ""
+            text += gap + entry.comments + entry.text
+        return text
+
     def _without(self, entry: Entry, removed: set[str]) -> Entry | None:
         node = entry.node
-        names = [alias for alias in node.names if bound_name(node, alias) not in removed]
+        names = [alias for alias in node.names if bound_name(alias) not in removed]
         if len(names) == len(node.names):
             return entry
         return self._respelled(entry, names) if names else None
@@ -187,7 +178,7 @@ class Block:
         )
 
 
-def is_plain_entry(entry: Entry, node: ast.Import | ast.ImportFrom) -> bool:
+def is_plain_entry(entry: Entry, node: ImportNode) -> bool:
     """Whether the statement can be spelled afresh, and take more names, with nothing lost."""
     return not STRING_OR_COMMENT.search(entry.text) and not any(
         a.asname or a.name == "*" for a in node.names

@@ -2,109 +2,95 @@
 
 from __future__ import annotations
 
+import ast
 import os
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from functools import cached_property
+from itertools import islice
 
 from split_lint.finding import Rewrite
-from split_lint.fixers.import_blocks import Block, Line, bound_name, logical_lines, parse_import
+from split_lint.fixers.import_blocks import Block, import_alone_on, line_of
 from split_lint.source import modules
 from split_lint.source.document import Document
-from split_lint.source.lexing import STRING, STRING_OR_COMMENT
+from split_lint.source.lexing import comments
+from split_lint.source.nodes import Definition, ImportNode, blocks_of, bound_name, text_of
 from split_lint.source.project import Project
-
-DEFINITION = re.compile(r"(?:async\s+def|def|class)\b|@")
+from split_lint.source.syntax import Found
 
 
 class Orphans:
     def __init__(self, document: Document, project: Project, path: str, root: str) -> None:
         self._path, self._root = path, root
-        self._unseen: dict[str, bool] = {}
         self._document, self._project = document, project
-        self._binder_cache: dict[str, list[tuple[int, Line]]] = {}
-        self._users: dict[tuple[str, int], list[int]] = {}
+        self._is_removable: dict[tuple[str, ast.AST], bool] = {}
+        self._first_users: dict[tuple[str, ast.AST, int], list[int]] = {}
 
-    @cached_property
-    def _lines(self) -> list[Line]:
-        return list(logical_lines(self._document.code))
-
-    def find(self, rewrites: Sequence[Rewrite], still_used: set[str]) -> Iterator[tuple[str, Line]]:
+    def find(self, rewrites: Sequence[Rewrite], kept: set[str]) -> Iterator[tuple[str, Found]]:
+        """Each name that only these rewrites used, with the import that binds it."""
         starts: defaultdict[str, set[int]] = defaultdict(set)
         for rewrite in rewrites:
-            for name in {*rewrite.releases} - still_used:
+            for name in {*rewrite.releases} - kept:
                 starts[name].add(rewrite.edit.start)
         for name, released in starts.items():
-            if self._is_surely_used(name, released):
-                continue
-            for index, line in self._binders(name):
-                users = self._users_of(name, index)
-                if users and len(users) <= len(released) and released.issuperset(users):
-                    yield name, line
+            for binder in self._binders(name):
+                users = self._users(name, binder, len(released) + 1)
+                if users and released.issuperset(users) and self._is_alone(binder.node):
+                    yield name, binder
 
-    def _is_surely_used(self, name: str, released: set[int]) -> bool:
-        """A quick answer for the usual file, which imports at the top and uses the name often."""
-        if (name, -1) not in self._users:
-            code = self._document.code
-            is_local = any(
-                re.search(rf"\b{name}\b", line)
-                for line in re.findall(r"\n[ \t]+(?:import|from) .*", code)
+    def _binders(self, name: str) -> Iterator[Found]:
+        for found in self._document.syntax.statements(ast.Import, ast.ImportFrom):
+            if isinstance(found.node, ImportNode) and name in map(bound_name, found.node.names):
+                yield found
+
+    def _is_alone(self, statement: ast.AST) -> bool:
+        assert isinstance(statement, ast.stmt)
+        return import_alone_on(line_of(self._document, statement)) is not None
+
+    def _users(self, name: str, binder: Found, most: int) -> list[int]:
+        """Where the name is first used, in the function or module in which it is imported."""
+        key, syntax = (name, binder.node, most), self._document.syntax
+        if key not in self._first_users:
+            owner = next(n for n in binder.around() if isinstance(n, Definition | ast.Module))
+            starts = (
+                syntax.span(found.node)[0]
+                for found in syntax.mentions(name)
+                if type(found.node) is ast.Name and owner in found.around()
             )
-            users = (at for line in logical_lines(code) for at in _mentions(name, line))
-            self._users[name, -1] = (
-                [] if is_local else [at for at, _ in zip(users, range(4), strict=False)]
+            self._first_users[key] = list(islice(starts, most))
+        return self._first_users[key]
+
+    def is_removable(self, name: str, binder: Found) -> bool:
+        """A conditional import may be there to test for the library, and a comment must stay."""
+        if (name, binder.node) not in self._is_removable:
+            assert isinstance(binder.node, ast.stmt)
+            line = line_of(self._document, binder.node)
+            entry = next(
+                e for e in self.block_of(binder).entries if e.text == line.indent + line.text
             )
-        return not released.issuperset(self._users[name, -1])
-
-    def _binders(self, name: str) -> list[tuple[int, Line]]:
-        if name not in self._binder_cache:
-            self._binder_cache[name] = [
-                (index, line)
-                for index, line in enumerate(self._lines)
-                if name in line.text and (node := parse_import(line))
-                if any(bound_name(node, alias) == name for alias in node.names)
-            ]
-        return self._binder_cache[name]
-
-    def _users_of(self, name: str, binder: int) -> list[int]:
-        """Where the name is used, in the function or module in which this line imports it."""
-        if (name, binder) not in self._users:
-            owner = next(
-                (i for i in self._headers(binder) if DEFINITION.match(self._lines[i].text)), None
+            self._is_removable[name, binder.node] = (
+                isinstance(binder.above, Definition | ast.Module)
+                and "#" not in entry.text + entry.comments
+                and not self._is_used_in_text(name)
+                and not self._is_exported(name, binder)
             )
-            lines = self._lines
-            if owner is not None:
-                depth = len(lines[owner].indent)
-                end = next(
-                    (i for i in range(binder, len(lines)) if len(lines[i].indent) <= depth), None
-                )
-                lines = lines[owner + 1 : end]
-            self._users[name, binder] = [at for line in lines for at in _mentions(name, line)]
-        return self._users[name, binder]
+        return self._is_removable[name, binder.node]
 
-    def _headers(self, index: int) -> Iterator[int]:
-        """The lines that open the blocks around a line, innermost first."""
-        depth = len(self._lines[index].indent)
-        while depth and index:
-            index -= 1
-            if len(self._lines[index].indent) < depth:
-                depth = len(self._lines[index].indent)
-                yield index
-
-    def _is_used_unseen(self, name: str, line: Line) -> bool:
-        """Whether a magic, a doctest, a string or another file may use the imported name."""
-        code, word = self._document.code, re.compile(rf"(?<![\w.]){name}\b")
-        texts = [self._document.magics, *re.findall(r"(?:>>>|\.\.\.|# type:) .*", code)]
-        strings = (m[0] for m in STRING_OR_COMMENT.finditer(code) if m[0][0] != "#")
+    def _is_used_in_text(self, name: str) -> bool:
+        """Whether a magic, a type comment, a doctest or a string may use the imported name."""
+        syntax, word = self._document.syntax, re.compile(rf"(?<![\w.]){name}\b")
+        strings = [text_of(found.node) or "" for found in syntax.nodes_on(syntax.rows_with(name))]
+        notes = comments(self._document.code)
+        texts = [self._document.magics, *(note for note in notes if note.startswith("# type:"))]
+        texts += re.findall(r"(?:>>>|\.\.\.) .*", "\n".join([*strings, *notes]))
         texts += (text for text in strings if "\n" not in text and _looks_like_code(text, name))
-        if any(map(word.search, texts)) or re.search(rf"\b{name} as {name}\b", line.text):
+        return any(map(word.search, texts))
+
+    def _is_exported(self, name: str, binder: Found) -> bool:
+        assert isinstance(binder.node, ImportNode)
+        if any(alias.name == alias.asname == name for alias in binder.node.names):
             return True
-        if line.indent:
-            return False
-        if name not in self._unseen:
-            self._unseen[name] = self._is_used_by_another_file(name)
-        return self._unseen[name]
+        return type(binder.above) is ast.Module and self._is_used_by_another_file(name)
 
     def _is_used_by_another_file(self, name: str) -> bool:
         stem = os.path.basename(self._path).rpartition(".")[0]
@@ -119,61 +105,30 @@ class Orphans:
                     return True
         return False
 
-    def is_removable(self, name: str, line: Line) -> bool:
-        """A conditional import may be there to test for the library, and a comment must stay."""
-        header = next(self._headers(self._lines.index(line)), None)
-        is_conditional = header is not None and not DEFINITION.match(self._lines[header].text)
-        entry = next(
-            e for e in self.block_at(line.start).entries if e.text == line.indent + line.text
-        )
-        is_commented = "#" in entry.text + entry.comments
-        return not (is_conditional or is_commented or self._is_used_unseen(name, line))
+    def block_of(self, binder: Found) -> Block:
+        """The run of imports that this one stands in."""
+        document, above = self._document, binder.above
+        assert above is not None and isinstance(binder.node, ast.stmt)
+        siblings = next(block for block in blocks_of(above) if binder.node in block)
+        body = [node for node in siblings if isinstance(node, ast.stmt)]
+        start = line_of(document, binder.node).start
 
-    def block_at(self, start: int) -> Block:
-        lines = self._lines
-        index = next(i for i, line in enumerate(lines) if line.start == start)
+        def is_member(statement: ast.stmt) -> bool:
+            line = line_of(document, statement)
+            return document.same_section(line.start, start) and import_alone_on(line) is not None
 
-        def is_member(line: Line) -> bool:
-            same = line.indent == lines[index].indent and self._document.same_section(
-                line.start, start
-            )
-            return same and parse_import(line) is not None
-
-        first = index
-        while first and is_member(lines[first - 1]):
+        first = body.index(binder.node)
+        while first and is_member(body[first - 1]):
             first -= 1
-        block = Block(
-            self._document,
-            self._project,
-            lines[first].start,
-            lines[first].start,
-            lines[index].indent,
-        )
-        for line in lines[first:]:
-            if not is_member(line) or (node := parse_import(line)) is None:
+        head = line_of(document, body[first])
+        block = Block(document, self._project, head.start, head.start, head.indent)
+        for statement in body[first:]:
+            if not is_member(statement):
                 break
-            block.take(line, node)
+            block.take(line_of(document, statement))
         return block
 
 
 def _looks_like_code(string: str, name: str) -> bool:
     """An annotation, an entry of `__all__`, or text for `eval`."""
-    return (
-        string.strip("'\"") == name or re.search(rf"\b{name}(?:\.\w|[(\[\]])", string) is not None
-    )
-
-
-def _mentions(name: str, line: Line) -> Iterator[int]:
-    """The offsets at which a line, other than an import, may use a name."""
-    if name not in line.text or (
-        line.text.startswith(("import ", "from ")) and ";" not in line.text
-    ):
-        return
-    offset = line.end - len(line.text)
-    word = rf"(?<![\w.]){name}\b"
-    for match in re.finditer(rf"{STRING}|#[^\r\n]*|{word}(?!=[^=])", line.text, re.DOTALL):
-        text = match[0]
-        if text == name:
-            yield offset + match.start()
-        elif text[0] != "#" and line.text[: match.start()].lower().endswith(("f", "fr", "t")):
-            yield from (offset + match.start() + inner.start() for inner in re.finditer(word, text))
+    return string == name or re.search(rf"\b{name}(?:\.\w|[(\[\]])", string) is not None

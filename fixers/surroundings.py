@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import ast
-import re
 from functools import cached_property
 
 from split_lint.analysis.call import SplitCall
@@ -11,14 +10,11 @@ from split_lint.analysis.domain.origins import has_gradient
 from split_lint.analysis.domain.values import Array
 from split_lint.source import modules
 from split_lint.source.document import Document
-from split_lint.source.parsing import parse_with_ast
+from split_lint.source.nodes import Definition, ImportNode, bound_name, walk
 from split_lint.source.prefilter import libraries_of_copy
 
-_Definition = ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef
 # Compilers that take a function over, and cannot call the API.
 _COMPILER_NAMES = ("declarative", "dy2static", "numba", "to_static", "triton")
-_COMPILERS = re.compile(rf"\b(?:{'|'.join(_COMPILER_NAMES)})\b")
-_UNANNOTATED = re.compile(r"^[ \t]*def (?!__init__)\w+\((?:[^()]|\([^()]*\))*\)\s*:", re.MULTILINE)
 
 
 class Surroundings:
@@ -29,9 +25,7 @@ class Surroundings:
 
     def is_compiled(self, call: SplitCall) -> bool:
         """Whether such a compiler takes over the call's function, or one that calls it."""
-        if self._compiled_rows is None:
-            return True
-        row = self._document.row_of(call.start)
+        row = self._document.row_of(call.site.start)
         is_inside = any(row in rows for rows in self._compiled_rows)
         # Paddle also converts what a static function calls in other files.
         return is_inside or (call.library == "paddle" and self._is_static_elsewhere)
@@ -42,13 +36,11 @@ class Surroundings:
         return any(b"to_static" in text or b"jit.save" in text for text in sources)
 
     @cached_property
-    def _compiled_rows(self) -> list[range] | None:
-        """None where that cannot be told."""
+    def _compiled_rows(self) -> list[range]:
         code = self._document.code
         if not any(word in code for word in (*_COMPILER_NAMES, "paddle.jit")):
             return []
-        tree = parse_with_ast(code)
-        return _compiled_rows(tree) if isinstance(tree, ast.Module) else None
+        return _compiled_rows(self._document.syntax.module)
 
     def can_use(self, api_module: str, call: SplitCall) -> bool:
         """Whether a copied API has the call's library, and its packages do not import this file."""
@@ -65,37 +57,48 @@ class Surroundings:
         """Whether a file that may pass `mypy --strict` might no longer do so."""
         if not self._is_annotated:
             return False
-        if any("type: ignore" in line for line in self._document.lines_of(call.start, call.end)):
+        if any(
+            "type: ignore" in line
+            for line in self._document.lines_of(call.site.start, call.site.end)
+        ):
             return True
         # A library's function has a typed result whatever it is given. The API has its input's.
         array = call.array_value
         is_typed = isinstance(array, Array) and array.library == call.library
         is_typed = is_typed and not has_gradient(call.array_origin)
         is_stubbed = call.library in ("numpy", "torch", "jax", "mlx", "paddle")
-        return is_stubbed and not call.function.is_method and not is_typed and bool(call.scope)
+        return (
+            is_stubbed and not call.function.is_method and not is_typed and bool(call.context.scope)
+        )
 
     @cached_property
     def _is_annotated(self) -> bool:
-        code = self._document.code
-        return "->" in code and not _UNANNOTATED.search(code)
+        found = self._document.syntax.statements(ast.FunctionDef)
+        functions = [f.node for f in found if isinstance(f.node, ast.FunctionDef)]
+        is_whole = all(function.returns or function.name == "__init__" for function in functions)
+        return is_whole and any(function.returns for function in functions)
 
 
-def _compiled_rows(tree: ast.Module) -> list[range]:
-    nodes = list(ast.walk(tree))
+def _compiler_names(nodes: list[ast.AST], assignments: list[ast.Assign]) -> set[str]:
     compilers = {"to_static"}
     for node in nodes:
-        if isinstance(node, ast.Import | ast.ImportFrom):
-            for alias in node.names:
-                path = f"{getattr(node, 'module', '')}.{alias.name}"
-                if _COMPILERS.search(path) or "paddle.jit" in path:
-                    compilers.add(alias.asname or alias.name.partition(".")[0])
+        for alias in node.names if isinstance(node, ImportNode) else ():
+            path = f"{getattr(node, 'module', '')}.{alias.name}"
+            if not {*path.split(".")}.isdisjoint(_COMPILER_NAMES) or "paddle.jit" in path:
+                compilers.add(bound_name(alias))
     # `from numba import *`, and decorators of the file's own, such as `fast = njit(cache=True)`.
     compilers |= {"jit", "njit"} if "*" in compilers else set()
-    assignments = [node for node in nodes if isinstance(node, ast.Assign)]
     for assignment in assignments:
         if _words(assignment.value) & compilers:
             compilers |= {t.id for t in assignment.targets if isinstance(t, ast.Name)}
-    definitions = [node for node in nodes if isinstance(node, _Definition)]
+    return compilers
+
+
+def _compiled_rows(tree: ast.Module) -> list[range]:
+    nodes = list(walk(tree))
+    assignments = [node for node in nodes if isinstance(node, ast.Assign)]
+    compilers = _compiler_names(nodes, assignments)
+    definitions = [node for node in nodes if isinstance(node, Definition)]
     taken: list[ast.stmt | ast.expr] = [
         node for node in definitions if _words(*node.decorator_list) & compilers
     ]

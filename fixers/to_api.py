@@ -45,8 +45,10 @@ def rewrite_to_api(
     elif call.function.fixed_axis and call.axis != 0:
         text.append("axis", str(call.function.fixed_axis))
     if intent.reading.uneven not in (None, "error"):
-        own = re.search("['\"]", call.text)
-        quote = call.quote or (own[0] if own and "#" not in call.text else imports.usual_quote)
+        own = re.search("['\"]", call.site.text)
+        quote = call.site.quote or (
+            own[0] if own and "#" not in call.site.text else imports.usual_quote
+        )
         text.append("uneven", f"{quote}{intent.reading.uneven}{quote}")
     module, module_import = xp or _own_module(call, imports)
     if module is None:
@@ -62,7 +64,9 @@ def rewrite_to_api(
 
 def can_rewrite(call: SplitCall) -> bool:
     has_loose_indices = call.argument is not None and call.argument.position is None
-    return not (call.has_star or call.signature_error or has_loose_indices or call.quote is None)
+    return not (
+        call.site.has_star or call.signature_error or has_loose_indices or call.site.quote is None
+    )
 
 
 def _own_module(call: SplitCall, imports: Imports) -> tuple[str | None, Import | None]:
@@ -70,7 +74,11 @@ def _own_module(call: SplitCall, imports: Imports) -> tuple[str | None, Import |
     function, array = call.function, call.array_value
     if function.library == "api":
         return (call.others["xp"].text if "xp" in call.others else ""), None
-    if function.is_method or call.library == "torch" or (call.missing_from and not call.root_name):
+    if (
+        function.is_method
+        or call.library == "torch"
+        or (call.evidence.missing_from and not call.root_name)
+    ):
         return "", None
     is_own = isinstance(array, Array) and array.library == call.library and not array.declared
     is_usual = function.modules[0] not in ("tensorflow.experimental.numpy", "paddle.compat")
@@ -78,12 +86,12 @@ def _own_module(call: SplitCall, imports: Imports) -> tuple[str | None, Import |
         is_own
         and is_usual
         and call.library != "keras"
-        and not call.has_fallback
-        and not call.is_wrapped
+        and not call.evidence.has_fallback
+        and not call.evidence.is_wrapped
     ):
         return "", None
     if call.module_text:
         return call.module_text, None
-    if call.has_fallback or call.is_wrapped or call.missing_from:
+    if call.evidence.has_fallback or call.evidence.is_wrapped or call.evidence.missing_from:
         return None, None
     return imports.module(function.modules[0])

@@ -6,6 +6,7 @@ import inspect
 import textwrap
 from collections.abc import Callable
 from dataclasses import dataclass
+from enum import Flag, auto
 from typing import NamedTuple
 
 from split_lint.analysis.call import Intent, SplitCall
@@ -18,8 +19,27 @@ class Problem(NamedTuple):
     failure: str | None = None
     # What the author plainly meant, which becomes an unsafe fix.
     intent: Intent | None = None
-    # Later code that is part of the fault. The finding reaches from the call to its end.
-    reaches: str = ""
+    # Where later code ends that is part of the fault. The finding reaches that far.
+    reaches: int = 0
+
+
+class Trait(Flag):
+    """What the engine must know of a rule, to weigh its findings against others."""
+
+    NONE = 0
+    # The call itself works, and the code that follows it fails.
+    FAILS_AFTERWARDS = auto()
+    # Some versions of the library accept what it objects to.
+    DEPENDS_ON_VERSION = auto()
+    # Another class's method may accept what it objects to.
+    NEEDS_AN_ARRAY = auto()
+    # It objects to the function that is called, which a rewrite replaces.
+    CURED_BY_THE_API = auto()
+    # It explains a variant's failure better than the error does.
+    NAMES_A_CAUSE = auto()
+    # The warnings that an error becomes where it is not certain.
+    ERROR_ON_AN_ASSUMPTION = auto()
+    ERROR_IN_SOME_VERSIONS = auto()
 
 
 Check = Callable[[SplitCall], Problem | None]
@@ -34,6 +54,7 @@ class Rule:
     bad: str
     good: str
     find: Check
+    traits: Trait
 
     @property
     def summary(self) -> str:
@@ -52,7 +73,9 @@ class Rule:
         return page
 
 
-def rule(imports: str = "", bad: str = "", good: str = "") -> Callable[[Check], Rule]:
+def rule(
+    imports: str = "", bad: str = "", good: str = "", traits: Trait = Trait.NONE
+) -> Callable[[Check], Rule]:
     """Make a rule of a check. Its module's name gives its code and name; its docstring explains."""
 
     def example(body: str) -> str:
@@ -62,7 +85,13 @@ def rule(imports: str = "", bad: str = "", good: str = "") -> Callable[[Check], 
         code, _, name = check.__module__.rpartition(".")[2].partition("_")
         explanation = inspect.getdoc(check) or ""
         return Rule(
-            code.upper(), name.replace("_", "-"), explanation, example(bad), example(good), check
+            code.upper(),
+            name.replace("_", "-"),
+            explanation,
+            example(bad),
+            example(good),
+            check,
+            traits,
         )
 
     return make

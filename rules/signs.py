@@ -7,7 +7,7 @@ from itertools import pairwise
 
 from split_lint.analysis.call import SplitCall
 from split_lint.analysis.domain import origins
-from split_lint.analysis.domain.uses import PIECE_USES
+from split_lint.analysis.domain.uses import PIECE_USES, InPlaceEdit
 from split_lint.analysis.domain.values import Array
 from split_lint.semantics.partition import ALLOW_FEWER, LENGTHS, SIZE, Quirk, Reading
 from split_lint.semantics.symbolic import Expr, Quotient, Symbol
@@ -78,7 +78,7 @@ def counted_thing(name: str) -> str | None:
 
 def pieces_are_called(call: SplitCall, thing: str) -> str | None:
     """The name, of the result, a piece or the function, that calls the pieces `thing`s."""
-    function = call.scope.rpartition(".")[2]
+    function = call.context.scope.rpartition(".")[2]
     is_result = thing in KINDS_OF_PIECE and (call.uses.iterated or not call.uses.names)
     names = [*call.uses.names, *[function] * is_result]
     return next((name for name in names if thing in map(_singular, words(name))), None)
@@ -111,7 +111,11 @@ def piece_use(call: SplitCall, *uses: str) -> str | None:
 
 def is_geometry(call: SplitCall) -> bool:
     """Names count here only against a warning."""
-    names = [*call.uses.names, call.array.text if call.array else "", call.scope.rpartition(".")[2]]
+    names = [
+        *call.uses.names,
+        call.array.text if call.array else "",
+        call.context.scope.rpartition(".")[2],
+    ]
     return any(_GEOMETRY.fullmatch(word) for name in names for word in words(name))
 
 
@@ -127,7 +131,7 @@ def is_even(call: SplitCall, divisor: Expr) -> bool:
 
 def remainder_is_checked(call: SplitCall, divisor: Expr) -> bool:
     """Whether the code has looked at a remainder by this divisor, or by a multiple of it."""
-    return any(checked.divided_by(divisor) is not None for checked in call.checked_divisors)
+    return any(checked.divided_by(divisor) is not None for checked in call.context.checked_divisors)
 
 
 def varying_symbol(expr: Expr | None) -> Symbol | None:
@@ -151,7 +155,7 @@ def index_fault(call: SplitCall, reading: Reading) -> str | None:
     return None
 
 
-def forbidden_edit(call: SplitCall) -> str | None:
+def forbidden_edit(call: SplitCall) -> InPlaceEdit | None:
     """How a piece is edited in place, where autograd would refuse that."""
     source, reading = call.array_value, call.reading and call.reading.plain
     is_api_twin = call.function.library == "api" and call.library == "torch"
@@ -159,4 +163,4 @@ def forbidden_edit(call: SplitCall) -> str | None:
         is_api_twin and reading in (ALLOW_FEWER, SIZE, LENGTHS)
     )
     is_whole = isinstance(source, Array) and source.dtype in ("int", "bool")
-    return call.uses.edited_in_place if is_guarded and not is_whole else None
+    return call.uses.edit if is_guarded and not is_whole else None

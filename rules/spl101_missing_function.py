@@ -2,7 +2,7 @@ from __future__ import annotations
 
 from split_lint.analysis.call import Intent, SplitCall
 from split_lint.rules import wording
-from split_lint.rules.base import Problem, rule
+from split_lint.rules.base import Problem, Trait, rule
 from split_lint.semantics import catalog
 from split_lint.semantics.function import ARRAY_CLASSES
 
@@ -11,6 +11,7 @@ from split_lint.semantics.function import ARRAY_CLASSES
     "import numpy as np",
     bad="q, k, v = np.ones((2, 6)).split(3, axis=-1)",
     good="q, k, v = np.split(np.ones((2, 6)), 3, axis=-1)",
+    traits=Trait.DEPENDS_ON_VERSION | Trait.CURED_BY_THE_API,
 )
 def check(call: SplitCall) -> Problem | None:
     """This library has no such function or method.
@@ -18,7 +19,7 @@ def check(call: SplitCall) -> Problem | None:
     NumPy, JAX and TensorFlow arrays have no `split` or `chunk` method. NumPy has no `chunk`, and
     PyTorch has no `array_split`. The call raises `AttributeError`.
     """
-    library, function = call.missing_from, call.function
+    library, function = call.evidence.missing_from, call.function
     if library is None:
         return None
     owner = ARRAY_CLASSES[library] if function.is_method else call.module_text

@@ -3,7 +3,7 @@ from __future__ import annotations
 from split_lint.analysis.call import Intent, SplitCall
 from split_lint.analysis.domain.values import Int
 from split_lint.rules import wording
-from split_lint.rules.base import Problem, rule
+from split_lint.rules.base import Problem, Trait, rule
 from split_lint.semantics import catalog
 from split_lint.semantics.partition import EXACT
 
@@ -12,6 +12,7 @@ from split_lint.semantics.partition import EXACT
     "import tensorflow as tf",
     bad="steps = tf.split(0, 4, tf.ones((8, 2)))",
     good="steps = tf.split(tf.ones((8, 2)), 4, axis=0)",
+    traits=Trait.CURED_BY_THE_API,
 )
 def check(call: SplitCall) -> Problem | None:
     """`tf.split` is called as it was before TensorFlow 1.0.
@@ -19,7 +20,7 @@ def check(call: SplitCall) -> Problem | None:
     The order was `(split_dim, num_split, value)`. It is now `(value, num_or_size_splits, axis)`,
     in `tf.compat.v1` too.
     """
-    if call.function is not catalog.BY_PATH["tensorflow.split"] or call.missing_from:
+    if call.function is not catalog.BY_PATH["tensorflow.split"] or call.evidence.missing_from:
         return None
     axis, tensor = call.array, call.axis_argument
     if not (axis and tensor and call.argument and isinstance(axis.value, Int)):

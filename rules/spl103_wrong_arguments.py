@@ -2,7 +2,7 @@ from __future__ import annotations
 
 from split_lint.analysis.call import SplitCall
 from split_lint.rules import wording
-from split_lint.rules.base import Problem, rule
+from split_lint.rules.base import Problem, Trait, rule
 from split_lint.semantics.partition import POLICIES
 
 
@@ -10,6 +10,7 @@ from split_lint.semantics.partition import POLICIES
     "import torch",
     bad="pieces = torch.split(torch.ones(2, 6), 3, axis=1)",
     good="pieces = torch.split(torch.ones(2, 6), 3, dim=1)",
+    traits=Trait.NEEDS_AN_ARRAY,
 )
 def check(call: SplitCall) -> Problem | None:
     """The arguments do not fit this function's signature.

@@ -3,7 +3,7 @@ from __future__ import annotations
 from split_lint.analysis.call import SplitCall
 from split_lint.analysis.domain.values import shape_of
 from split_lint.rules import wording
-from split_lint.rules.base import Problem, rule
+from split_lint.rules.base import Problem, Trait, rule
 from split_lint.semantics import catalog
 from split_lint.semantics.function import ValueType
 
@@ -24,6 +24,7 @@ _REMEDIES = {
     "import torch",
     bad="x = torch.ones(8)\nhalves = torch.split(x, len(x) / 2)",
     good="x = torch.ones(8)\nhalves = torch.split(x, len(x) // 2)",
+    traits=Trait.DEPENDS_ON_VERSION | Trait.NEEDS_AN_ARRAY,
 )
 def check(call: SplitCall) -> Problem | None:
     """This library rejects the type of the argument, or of the array.
@@ -32,7 +33,7 @@ def check(call: SplitCall) -> Problem | None:
     accepts a NumPy integer and `torch.split` does not; only NumPy and a few others take a
     `range` of indices.
     """
-    if call.has_fallback:
+    if call.evidence.has_fallback:
         return None
     return _wrong_kind(call) or _argument_type(call) or _array_type(call)
 

@@ -17,7 +17,7 @@ def check(call: SplitCall) -> Problem | None:
     NumPy uses indices as slice bounds, so they may be negative, unsorted or too large. JAX needs
     them sorted and within the axis. `split_at` gives NumPy's pieces on every library.
     """
-    if call.meaning != "indices" or call.reading is None or call.has_fallback:
+    if call.meaning != "indices" or call.reading is None or call.evidence.has_fallback:
         return None
     fault = signs.index_fault(call, call.reading)
     if fault is None:

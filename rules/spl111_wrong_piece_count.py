@@ -2,7 +2,7 @@ from __future__ import annotations
 
 from split_lint.analysis.call import SplitCall
 from split_lint.rules import wording
-from split_lint.rules.base import Problem, rule
+from split_lint.rules.base import Problem, Trait, rule
 from split_lint.semantics.errors import is_caught
 from split_lint.semantics.partition import ALLOW_FEWER
 
@@ -11,6 +11,7 @@ from split_lint.semantics.partition import ALLOW_FEWER
     "import torch",
     bad="a, b, c, d = torch.arange(6).chunk(4)",
     good="a, b, c, d = torch.arange(6).tensor_split(4)",
+    traits=Trait.FAILS_AFTERWARDS,
 )
 def check(call: SplitCall) -> Problem | None:
     """An unpacking or an index does not fit the number of pieces.

@@ -70,7 +70,7 @@ def _use_sign(call: SplitCall, number: Expr) -> str | None:
     if call.argument and call.argument.text == "1" and call.uses.iterated:
         return "that cuts nothing, and a loop takes the pieces one by one"
     names = call.uses.certain.unpacked or 0
-    if names < 2 or number.value is not None or number == call.length or call.tested:
+    if names < 2 or number.value is not None or number == call.length or call.context.tested:
         return None
     # The axis' own length, divided by a width, is a count.
     if call.floor_of and call.floor_of[0] == call.length:

@@ -65,7 +65,7 @@ def _feature_sign(call: SplitCall) -> str | None:
     count, length = call.uses.unpacked, (call.assumed or call).length
     if not count or count < 2 or call.concrete_argument != count or signs.is_geometry(call):
         return None
-    if (length and length.value is not None) or call.tested:
+    if (length and length.value is not None) or call.context.tested:
         return None
     use = signs.piece_use(call, "reshaped", "layer", "activation", "modulation")
     if use is None and origins.is_activation(call.array_origin):

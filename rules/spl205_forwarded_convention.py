@@ -35,7 +35,7 @@ def check(call: SplitCall) -> Problem | None:
     `indices_or_sections`, and the function that receives it reads an int or a list differently.
     """
     name = origins.parameter(call.origin) if isinstance(call.value, Unknown) else None
-    if name not in _CONVENTIONS or name in call.function.argument_keywords or call.tested:
+    if name not in _CONVENTIONS or name in call.function.argument_keywords or call.context.tested:
         return None
     source, own = catalog.BY_PATH[_CONVENTIONS[name]], call.function
     differences = [

@@ -2,7 +2,7 @@ from __future__ import annotations
 
 from split_lint.analysis.call import SplitCall
 from split_lint.rules import wording
-from split_lint.rules.base import Problem, rule
+from split_lint.rules.base import Problem, Trait, rule
 
 _BATCHES = "def batches(rows):\n    return np.array_split(rows, {})\n\n\nbatches(np.arange(10))"
 
@@ -11,6 +11,7 @@ _BATCHES = "def batches(rows):\n    return np.array_split(rows, {})\n\n\nbatches
     "import numpy as np",
     bad=_BATCHES.format("len(rows) // 64"),
     good=_BATCHES.format("max(1, len(rows) // 64)"),
+    traits=Trait.NAMES_A_CAUSE,
 )
 def check(call: SplitCall) -> Problem | None:
     """The count is a length divided and rounded down, and a caller or a default makes it zero.

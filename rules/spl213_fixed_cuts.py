@@ -21,7 +21,13 @@ def check(call: SplitCall) -> Problem | None:
     share the last piece.
     """
     cuts = call.items.items if call.items and call.meaning == "indices" else None
-    if not cuts or len(cuts) < 2 or call.uses.unpackings or call.uses.indexings or call.tested:
+    if (
+        not cuts
+        or len(cuts) < 2
+        or call.uses.unpackings
+        or call.uses.indexings
+        or call.context.tested
+    ):
         return None
     sources = {origins.source_list(cut.origin) for cut in cuts}
     source = sources.pop()

@@ -3,7 +3,7 @@ from __future__ import annotations
 from split_lint.analysis.call import Intent, SplitCall
 from split_lint.analysis.domain.values import shape_of
 from split_lint.rules import wording
-from split_lint.rules.base import Problem, rule
+from split_lint.rules.base import Problem, Trait, rule
 from split_lint.semantics.function import ValueType
 
 
@@ -11,6 +11,7 @@ from split_lint.semantics.function import ValueType
     "import numpy as np",
     bad="left, right = np.array_split([[1, 2, 3], [4, 5, 6]], 2, axis=1)",
     good="left, right = np.array_split(np.array([[1, 2, 3], [4, 5, 6]]), 2, axis=1)",
+    traits=Trait.CURED_BY_THE_API,
 )
 def check(call: SplitCall) -> Problem | None:
     """NumPy splits a nested list on an axis other than 0, and measures the wrong one.

@@ -3,7 +3,7 @@ from __future__ import annotations
 from split_lint.analysis.call import Intent, SplitCall
 from split_lint.analysis.domain.values import Array
 from split_lint.rules import signs, wording
-from split_lint.rules.base import Problem, rule
+from split_lint.rules.base import Problem, Trait, rule
 from split_lint.semantics.function import ValueType
 from split_lint.semantics.partition import INDICES, LENGTHS
 
@@ -14,6 +14,7 @@ from split_lint.semantics.partition import INDICES, LENGTHS
     good=(
         "def by_owner(rows, owners):\n    return torch.split(rows, torch.bincount(owners).tolist())"
     ),
+    traits=Trait.CURED_BY_THE_API,
 )
 def check(call: SplitCall) -> Problem | None:
     """The argument is rejected in all but a special case.

@@ -1,13 +1,14 @@
 from __future__ import annotations
 
 from split_lint.analysis.call import SplitCall
-from split_lint.rules.base import rule
+from split_lint.rules.base import Trait, rule
 
 
 @rule(
     "import numpy as np",
     bad="def halve(x):\n    return np.split(x, 2)\n\n\nhalve(np.arange(9))",
     good="def halve(x):\n    return np.array_split(x, 2)\n\n\nhalve(np.arange(9))",
+    traits=Trait.ERROR_ON_AN_ASSUMPTION,
 )
 def check(call: SplitCall) -> None:
     """An SPL1 error that holds on one assumption, which the message names.

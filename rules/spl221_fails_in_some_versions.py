@@ -1,13 +1,14 @@
 from __future__ import annotations
 
 from split_lint.analysis.call import SplitCall
-from split_lint.rules.base import rule
+from split_lint.rules.base import Trait, rule
 
 
 @rule(
     "import jax.numpy as jnp",
     bad="q, k, v = jnp.ones((2, 6)).split(3, axis=-1)",
     good="q, k, v = jnp.split(jnp.ones((2, 6)), 3, axis=-1)",
+    traits=Trait.ERROR_IN_SOME_VERSIONS,
 )
 def check(call: SplitCall) -> None:
     """The call fails in current versions of the library, and worked in older ones.

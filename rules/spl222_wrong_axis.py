@@ -48,7 +48,7 @@ def _other_axes(call: SplitCall) -> list[int]:
 
 def _fits(call: SplitCall, other: Expr, is_last: bool) -> str | None:
     number, length, names = call.number, call.length, call.uses.unpacked
-    if other == length or call.tested:
+    if other == length or call.context.tested:
         return None
     is_forgotten = call.axis_argument is None
     # Two named widths may be equal, and two measured ones or two numbers seldom are by design.

@@ -16,7 +16,7 @@ def check(call: SplitCall) -> Problem | None:
     """
     call = call.assuming_last_axis()
     lengths, length = call.numbers, call.length
-    if call.meaning != "lengths" or not lengths or length is None or call.tested:
+    if call.meaning != "lengths" or not lengths or length is None or call.context.tested:
         return None
     gap = length - total(lengths)
     signs = {coefficient > 0 for coefficient in gap.terms.values()}

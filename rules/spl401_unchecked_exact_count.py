@@ -24,7 +24,7 @@ def check(call: SplitCall) -> Problem | None:
     is_tied = call.length is not None and bool(call.length.symbols & count.symbols)
     if count.value == 1 or is_fixed or is_tied or call.library == "onnx":
         return None
-    if signs.is_even(call, count) or call.tested:
+    if signs.is_even(call, count) or call.context.tested:
         return None
     intent = Intent(SPREAD)
     return Problem(

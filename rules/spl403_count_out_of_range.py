@@ -20,7 +20,7 @@ def check(call: SplitCall) -> Problem | None:
     reported where the code needs an item of each. A test of the length or count silences it.
     """
     call = call.assuming_int()
-    if call.meaning != "count" or call.reading is None or call.tested or call.outcome:
+    if call.meaning != "count" or call.reading is None or call.context.tested or call.outcome:
         return None
     sign = _may_be_zero(call) or _may_be_negative(call) or _may_exceed_length(call)
     return Problem(f"{wording.reads_as(call)}, and {sign}", "zero") if sign else None
@@ -47,7 +47,11 @@ def _may_be_zero(call: SplitCall) -> str | None:
 def _may_be_negative(call: SplitCall) -> str | None:
     symbol = call.number.symbol if call.number else None
     is_as_given = origins.parameter(call.origin) or "." in str(symbol)
-    if not is_as_given or "jobs" not in signs.argument_words(call) or symbol not in call.handed_on:
+    if (
+        not is_as_given
+        or "jobs" not in signs.argument_words(call)
+        or symbol not in call.context.handed_on
+    ):
         return None
     return "it is also passed on as a job count, where -1 stands for every core; resolve it first"
 

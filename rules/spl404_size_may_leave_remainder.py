@@ -34,12 +34,12 @@ def _as_size(call: SplitCall) -> Problem | None:
     return Problem(
         f"{wording.reads_as(call)}, which is rounded down: a remainder becomes an extra piece, and "
         f"{reliance}; {wording.advice(call, intent)}",
-        intent=intent if count.value or str(count) in call.parameters else None,
+        intent=intent if count.value or str(count) in call.context.parameters else None,
     )
 
 
 def _counted_pieces(call: SplitCall, count: Expr) -> str | None:
-    if call.uses.unpackings or call.uses.count_is_tested or call.tested:
+    if call.uses.unpackings or call.uses.count_is_tested or call.context.tested:
         return None
     if count in call.uses.zipped_with:
         return "the result is zipped with that many items"

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from split_lint.analysis.call import Intent, SplitCall
+from split_lint.analysis.domain.uses import InPlaceEdit
 from split_lint.semantics.catalog import API_BY_MEANING
 from split_lint.semantics.partition import (
     ALLOW_FEWER,
@@ -121,9 +122,10 @@ def recorded_runs(call: SplitCall) -> Iterator[str]:
         )
 
 
-def edited_in_place(call: SplitCall, edit: str) -> str:
+def edited_in_place(call: SplitCall, edit: InPlaceEdit) -> str:
+    how = f"`{edit.operation}`" if edit.operation else "an assignment to its items"
     return (
-        f"a piece of {title(call)} is edited in place by {edit}, which raises when the input needs "
+        f"a piece of {title(call)} is edited in place by {how}, which raises when the input needs "
         "gradients; use the out-of-place form, or clone the piece first"
     )
 

@@ -82,11 +82,12 @@ class Plugin:
                 from split_lint.engine.examination import examine
                 from split_lint.source.document import Document
 
+                document = Document(code)
+                document.parsed = self._tree
                 findings = examine(
-                    Document(code),
+                    document,
                     self._path,
                     settings,
-                    tree=self._tree,
                     with_fixes=False,
                     heeds_noqa=self._heeds_noqa,
                 ).findings

@@ -66,10 +66,10 @@ _DEEP = {
     "chain": 'x = (\n    "text"\n' + "    .strip()\n" * 450 + ")\n",
     "long_list": "x = [\n" + "    1,\n" * 20_000 + "]\n",
 }
-# Once where pruning drops the awkward statement, and once where the call depends on it.
+# Once in a statement of its own, and once in the one that LibCST must read for the call.
 EXTREME = as_bytes(
     {name: around(text) for name, text in _DEEP.items()}
-    | {f"needed_{name}": around(f"{text}assert x\n") for name, text in _DEEP.items()}
+    | {f"needed_{name}": f"{IMPORT}{text.rstrip()}, {CALL}\n" for name, text in _DEEP.items()}
     | {"huge": around("def f(x):\n    return x\n" * 200_000)}
 )
 

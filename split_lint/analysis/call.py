@@ -18,6 +18,7 @@ from split_lint.analysis.domain.values import (
     symbol_of,
 )
 from split_lint.analysis.domain.values import exprs_of as items_as_exprs
+from split_lint.analysis.site import CallSite
 from split_lint.record.reading import Observation
 from split_lint.semantics.errors import EXPECTED
 from split_lint.semantics.function import Function, ValueType
@@ -44,15 +45,9 @@ class Intent(NamedTuple):
     swaps_array_and_axis: bool = False
 
 
-@dataclass(eq=False, kw_only=True)
-class SplitCall:
-    function: Function
-    # Offsets of the whole call expression.
-    start: int
-    end: int
-    text: str
-    # The enclosing classes and functions, joined by dots.
-    scope: str = ""
+class Evidence(NamedTuple):
+    """Why the call is taken to be its function's."""
+
     # If this is a split at all, it is this library's.
     library_is_clear: bool = True
     # A method's receiver has shown itself to be an array; or only a keyword speaks for that.
@@ -61,24 +56,43 @@ class SplitCall:
     # The function is reached through an import that has a fallback, or a project's own wrapper.
     has_fallback: bool = False
     is_wrapped: bool = False
-    # Inside an f-string: the quote that a rewrite must use, or None where it allows no rewrite.
-    quote: str | None = ""
-    # The library has no such function or method; `function` is the one that the author knew.
+    # The library has no such function or method; the call's is the one that the author knew.
     missing_from: str | None = None
 
-    # For a function: the module as the call spells it, and the first name in the callee.
-    module_text: str = ""
-    root_name: str = ""
 
+class Context(NamedTuple):
+    """What stands around the call, and what has run before it."""
+
+    # The enclosing classes and functions, joined by dots, and the innermost one's parameters.
+    scope: str = ""
+    parameters: tuple[str, ...] = ()
+    reachable: bool = True
+    # The exceptions that are handled around the call.
+    handlers: tuple[str, ...] = ()
+    # The divisors whose remainder the code has looked at, and the symbols that it has tested.
+    checked_divisors: frozenset[Expr] = frozenset()
+    tested: frozenset[Symbol] = frozenset()
+    # The symbols that the function has passed to other calls before this one.
+    handed_on: frozenset[Symbol] = frozenset()
+
+
+@dataclass(eq=False, kw_only=True)
+class SplitCall:
+    site: CallSite
+    function: Function
+    evidence: Evidence = field(default=Evidence())
+    context: Context = field(default=Context())
+    uses: Uses = field(default_factory=Uses)
+
+    # The arguments, by parameter.
     array: Argument | None = None
     argument: Argument | None = None
     axis_argument: Argument | None = None
     others: dict[str, Argument] = field(default_factory=dict)
-    # Why the arguments do not fit the signature.
+    # Why they do not fit the signature.
     signature_error: str | None = None
-    # `*args` or `**kwargs` may hold more.
-    has_star: bool = False
 
+    # What follows from their values.
     # "int" or "list", and whether that is proven.
     kind: str | None = None
     kind_is_proven: bool = False
@@ -95,15 +109,6 @@ class SplitCall:
     # The code has checked that the argument divides the length.
     is_checked_even: bool = False
 
-    uses: Uses = field(default_factory=Uses)
-    reachable: bool = True
-    # The exceptions that are handled around the call.
-    handlers: tuple[str, ...] = ()
-    # The divisors whose remainder the code has looked at, and the symbols that it has tested.
-    checked_divisors: frozenset[Expr] = frozenset()
-    tested: frozenset[Symbol] = frozenset()
-    # The parameters of the enclosing function.
-    parameters: tuple[str, ...] = ()
     # For a variant: what it takes for granted, in words.
     premise: str | None = None
     # The same call with a caller's arguments, or with defaults and other assumed numbers.
@@ -114,20 +119,33 @@ class SplitCall:
     runs: list[SplitCall] = field(default_factory=list)
     seen: Observation | None = None
     times: int = 0
-    # The symbols that the function has passed to other calls before this one.
-    handed_on: frozenset[Symbol] = frozenset()
+
+    @property
+    def _function_path(self) -> str:
+        """The callee as it is spelled, unless that is a method of the array."""
+        return "" if self.array and self.array.position is None else self.site.callee
+
+    @property
+    def module_text(self) -> str:
+        return self._function_path.rpartition(".")[0]
+
+    @property
+    def root_name(self) -> str:
+        return self._function_path.partition(".")[0]
 
     @property
     def library(self) -> str | None:
         """The library that does the splitting. For the explicit API, that is the array's."""
         if self.function.library != "api":
-            return self.missing_from or self.function.library
+            return self.evidence.missing_from or self.function.library
         return self.array_value.library if isinstance(self.array_value, Array) else None
 
     @property
     def proven(self) -> bool:
         """Whether the evidence for the function is proof, and not a guess."""
-        return self.library_is_clear and (self.is_array or self.has_array_keyword)
+        return self.evidence.library_is_clear and (
+            self.evidence.is_array or self.evidence.has_array_keyword
+        )
 
     @property
     def value(self) -> Value | None:
@@ -257,7 +275,7 @@ class SplitCall:
 
     @property
     def expects_error(self) -> bool:
-        return EXPECTED in self.handlers
+        return EXPECTED in self.context.handlers
 
     def assuming_int(self) -> SplitCall:
         """The call as it is if its argument, of unknown kind, is an int."""

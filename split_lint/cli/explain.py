@@ -74,7 +74,9 @@ def _calls(arguments: argparse.Namespace) -> list[SplitCall]:
         options.configuration_from(arguments).for_file(path),
         assumed_library=arguments.library,
     )
-    spans = [(call, document.locate(call.start), document.locate(call.end)) for call in calls]
+    spans = [
+        (call, document.locate(call.site.start), document.locate(call.site.end)) for call in calls
+    ]
     return [
         call
         for call, a, b in spans

@@ -2,13 +2,11 @@
 
 from __future__ import annotations
 
-import ast
 import os
 import re
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from split_lint.analysis.finder import parse_whole
 from split_lint.engine.baseline import Known, new_indexes
 from split_lint.engine.examination import Examination, examine
 from split_lint.finding import FileError, Finding, FixFailed, Rewrite
@@ -16,7 +14,6 @@ from split_lint.fixers.imports import Imports
 from split_lint.settings import Settings
 from split_lint.source import ruff
 from split_lint.source.document import Document
-from split_lint.source.parsing import parse_with_ast
 from split_lint.source.project import Project, project_of
 from split_lint.source.reading import decode
 
@@ -41,7 +38,7 @@ def fix(
     first: Examination,
 ) -> Fixed:
     """Fix all but the findings that the baseline knows. A call inside another waits a pass."""
-    document, examination, tree = original, first, None
+    document, examination = original, first
     applied: list[Rewrite] = []
     wraps = False
     project = project_of(os.path.dirname(path), settings.root)
@@ -54,18 +51,16 @@ def fix(
         if not rewrites:
             break
         wraps = wraps or needs_wrapping(document, rewrites, project)
-        document, tree = edited, check_parses(original, edited)
+        document = check_parses(edited)
         applied += rewrites
         # A safe fix keeps every piece, so it cannot bring a new finding to light.
         if len(rewrites) == len(diagnoses) and all(rewrite.safe for rewrite in rewrites):
             examination = examination._replace(diagnoses=[])
         else:
-            examination = examine(document, path, settings, tree=tree)
+            examination = examine(document, path, settings)
     if applied and (tidy := tidied(original, document, path, project, wraps)) is not document:
-        document, tree = tidy, check_parses(original, tidy)
-        examination = (
-            examine(document, path, settings, tree=tree) if examination.diagnoses else examination
-        )
+        document = check_parses(tidy)
+        examination = examine(document, path, settings) if examination.diagnoses else examination
     return Fixed(document, applied, examination.findings)
 
 
@@ -81,18 +76,14 @@ def apply_rewrites(imports: Imports, rewrites: Sequence[Rewrite]) -> tuple[Docum
     return imports.document.edited([*import_edits, *(rewrite.edit for rewrite in taken)]), taken
 
 
-def check_parses(original: Document, edited: Document) -> ast.Module | None:
-    """Parse with the parser that accepted the original."""
-    tree = parse_with_ast(edited.code)
-    if isinstance(tree, ast.Module):
-        return tree
+def check_parses(edited: Document) -> Document:
     try:
-        if not isinstance(parse_with_ast(original.code), ast.Module):
-            parse_whole(edited, tree)
-            return None
-    except FileError:
-        pass
-    raise FixFailed(f"The fixed text does not parse ({tree}), so the file is left as it was")
+        edited.syntax  # noqa: B018
+    except FileError as error:
+        raise FixFailed(
+            f"The fixed text does not parse ({error}), so the file is left as it was"
+        ) from None
+    return edited
 
 
 def needs_wrapping(document: Document, rewrites: Sequence[Rewrite], project: Project) -> bool:

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import ast
-import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -47,12 +45,10 @@ def examine(
     *,
     with_fixes: bool = True,
     heeds_noqa: bool = True,
-    pruning: bool = True,
-    tree: ast.Module | None = None,
 ) -> Examination:
     """Raises `FileError` where the document cannot be analysed."""
     files_read: set[str] = set()
-    calls = find_calls(document, path, settings, pruning=pruning, tree=tree, files_read=files_read)
+    calls = find_calls(document, path, settings, files_read=files_read)
     with_hazards = settings.has_hazards
     judged = [(call, *verdict) for call in calls for verdict in verdicts(call, with_hazards)]
     codes = {rule.code for _, rule, _ in judged}
@@ -61,9 +57,9 @@ def examine(
     imports = imports_of(document, path, settings, calls)
     diagnoses = []
     for call, rule, problem in judged:
-        end = _end_of(document, problem.reaches, call.end)
+        end = _end_of(document, call.site.end, problem.reaches)
         if rule.code not in reported or (
-            directives and directives.suppress(rule.code, call.start, end)
+            directives and directives.suppress(rule.code, call.site.start, end)
         ):
             continue
         rewrite = (
@@ -78,35 +74,33 @@ def examine(
             fix = Fix(
                 rewrite.title, rewrite.safe, tuple(_located(document, edit) for edit in edits)
             )
-        lines = document.lines_of(call.start, end)[:_MOST_EXCERPT_LINES]
+        lines = document.lines_of(call.site.start, end)[:_MOST_EXCERPT_LINES]
         finding = Finding(
             rule.code,
             rule.name,
             problem.message,
-            document.locate(call.start),
+            document.locate(call.site.start),
             document.locate(end),
             "\n".join(line[:_WIDEST_EXCERPT] for line in lines),
-            f"{call.scope}: {one_line(call.text)}",
+            f"{call.context.scope}: {one_line(call.site.text)}",
             fix,
         )
         diagnoses.append(Diagnosis(finding, call, rewrite if fix else None))
     return Examination(diagnoses, calls, imports, files_read | imports.surroundings.files_read)
 
 
-def _end_of(document: Document, code: str, after: int) -> int:
-    """Where this code next ends, outside strings and comments."""
-    if not code:
-        return after
-    wanted = r"\s*".join(map(re.escape, code.split()))
-    pattern = re.compile(rf"(?P<code>(?<![\w.]){wanted})|{STRING_OR_COMMENT.pattern}", re.DOTALL)
-    end = next((m.end() for m in pattern.finditer(document.code, after) if m["code"]), after)
-    return end if document.same_section(after, end) else after
+def _end_of(document: Document, call_end: int, fault_end: int) -> int:
+    return (
+        fault_end
+        if fault_end > call_end and document.same_section(call_end, fault_end)
+        else call_end
+    )
 
 
 def imports_of(
     document: Document, path: str, settings: Settings, calls: Sequence[SplitCall]
 ) -> Imports:
-    return Imports(document, path, settings, calls[0].start if calls else 0)
+    return Imports(document, path, settings, calls[0].site.start if calls else 0)
 
 
 def one_line(text: str) -> str:

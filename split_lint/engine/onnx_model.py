@@ -69,10 +69,12 @@ class Model:
             sizes = _explicit_sizes(site.call)
             is_safe = site.call.pieces is not None and not site.call.length_assumption
             fix = Fix(f"Give the `split` input {sizes}", is_safe, ()) if sizes else None
-            message, where = f"{site.call.text}: {problem.message}", Location(1, 1)
+            message, where = f"{site.call.site.text}: {problem.message}", Location(1, 1)
             found.append(
                 (
-                    Finding(rule.code, rule.name, message, where, where, "", site.call.text, fix),
+                    Finding(
+                        rule.code, rule.name, message, where, where, "", site.call.site.text, fix
+                    ),
                     site,
                 )
             )

@@ -9,16 +9,11 @@ from itertools import islice
 
 from split_lint.analysis.call import SplitCall
 from split_lint.rules import all_rules
-from split_lint.rules.base import Problem, Rule
+from split_lint.rules.base import Problem, Rule, Trait
 from split_lint.semantics.catalog import LIBRARY_TITLES, failing_versions
 from split_lint.semantics.errors import is_caught
 from split_lint.semantics.partition import Pieces, Refusal
 
-_LIKELY_FAILURE = "SPL220"
-_ROUNDS_TO_ZERO = "SPL208"
-_IN_SOME_VERSIONS = "SPL221"
-# What these rules object to is the function that is called, which a rewrite replaces.
-_CURED_BY_THE_API = ("SPL101", "SPL102", "SPL217", "SPL219")
 Verdict = tuple[Rule, Problem]
 
 
@@ -49,24 +44,33 @@ def _as_certain_as_it_is(call: SplitCall, rule: Rule, problem: Problem) -> Verdi
     if versions := _versions(call, rule):
         problem = _prefixed(problem, f"this {versions}")
     if assumption := _assumption(call, rule):
-        return all_rules()[_LIKELY_FAILURE], _prefixed(problem, assumption)
-    return all_rules()[_IN_SOME_VERSIONS] if versions else rule, problem
+        return _rule_for(Trait.ERROR_ON_AN_ASSUMPTION), _prefixed(problem, assumption)
+    return _rule_for(Trait.ERROR_IN_SOME_VERSIONS) if versions else rule, problem
 
 
 def _likely_bug(call: SplitCall) -> Verdict | None:
     error = next(_objections(call, "SPL1"), None) if call.premise else None
     # A call that was seen to work can only be at fault in what follows it.
-    if error and call.seen and not call.seen.error and error[0].code != "SPL111":
+    if (
+        error
+        and call.seen
+        and not call.seen.error
+        and Trait.FAILS_AFTERWARDS not in error[0].traits
+    ):
         error = None
     objections = _objections(call, "SPL2")
     if error:
-        named = all_rules()[_ROUNDS_TO_ZERO].find(call)
-        code = _ROUNDS_TO_ZERO if named else _LIKELY_FAILURE
-        objections = iter([(all_rules()[code], named or error[1])])
+        causes = (found for found in objections if Trait.NAMES_A_CAUSE in found[0].traits)
+        objections = iter([next(causes, (_rule_for(Trait.ERROR_ON_AN_ASSUMPTION), error[1]))])
     for rule, problem in objections:
         if not _is_expected(call, problem):
             return rule, _prefixed(problem, call.premise) if call.premise else problem
     return None
+
+
+@cache
+def _rule_for(trait: Trait) -> Rule:
+    return next(rule for rule in all_rules().values() if trait in rule.traits)
 
 
 @cache
@@ -75,7 +79,7 @@ def _family(prefix: str) -> list[Rule]:
 
 
 def _objections(call: SplitCall, family: str) -> Iterator[Verdict]:
-    if call.reachable or family == "SPL3":
+    if call.context.reachable or family == "SPL3":
         for rule in _family(family):
             if problem := rule.find(call):
                 yield rule, problem
@@ -84,18 +88,20 @@ def _objections(call: SplitCall, family: str) -> Iterator[Verdict]:
 def _is_expected(call: SplitCall, problem: Problem) -> bool:
     if problem.failure is None:
         return call.expects_error
-    return is_caught(call.handlers, call.library or "", problem.failure)
+    return is_caught(call.context.handlers, call.library or "", problem.failure)
 
 
 def _versions(call: SplitCall, rule: Rule) -> str | None:
-    if rule.code not in ("SPL101", "SPL105"):
+    if Trait.DEPENDS_ON_VERSION not in rule.traits:
         return None
-    return failing_versions(call.function, call.missing_from or call.argument_type or call.kind)
+    return failing_versions(
+        call.function, call.evidence.missing_from or call.argument_type or call.kind
+    )
 
 
 def _assumption(call: SplitCall, rule: Rule) -> str:
     # Another class's method may take the library's keyword, and other arguments too.
-    if not call.proven or (rule.code in ("SPL103", "SPL105") and not call.is_array):
+    if not call.proven or (Trait.NEEDS_AN_ARRAY in rule.traits and not call.evidence.is_array):
         return f"if the array is {LIBRARY_TITLES[call.library or 'api']}'s"
     if call.length_assumption and rule.find(replace(call, length=None)) is None:
         return call.length_assumption
@@ -111,15 +117,18 @@ def _with_cure(call: SplitCall, rule: Rule, problem: Problem) -> Verdict:
         return rule, problem
     kind = "list" if intent.reading.takes_list else "int"
     for variant in (call, *call.variants):
-        fixed = replace(variant, reading=intent.reading, kind=kind, missing_from=None)
-        fixed.array_type = None
+        fixed = replace(variant, reading=intent.reading, kind=kind, array_type=None)
+        fixed.evidence = fixed.evidence._replace(missing_from=None)
         outcome = fixed.outcome
         loses_items = isinstance(outcome, Pieces) and not outcome.is_orderly
         others = (*_objections(fixed, "SPL1"), *_objections(fixed, "SPL2"))
         if (
             isinstance(outcome, Refusal)
             or loses_items
-            or any(other is not rule and other.code not in _CURED_BY_THE_API for other, _ in others)
+            or any(
+                other is not rule and Trait.CURED_BY_THE_API not in other.traits
+                for other, _ in others
+            )
         ):
             return rule, problem._replace(intent=None)
     return rule, problem

@@ -66,16 +66,16 @@ def cuts_in(task: Task, data: bytes) -> Report:
         return Report([])
     document = decode(task.path, data)
     calls = find_calls(document, task.path, task.settings)
-    return Report([], items=tuple(_cut(call, document.locate(call.start)) for call in calls))
+    return Report([], items=tuple(_cut(call, document.locate(call.site.start)) for call in calls))
 
 
 def _cut(call: SplitCall, where: Location) -> Cut:
     function = call.function
     return Cut(
         where,
-        one_line(call.text),
+        one_line(call.site.text),
         function.title,
-        call.scope,
+        call.context.scope,
         tuple(call.uses.names),
         _bare(call.array.text) if call.array else "",
         _bare(call.argument.text) if call.argument else "",
@@ -89,7 +89,7 @@ def _cut(call: SplitCall, where: Location) -> Cut:
         call.kind if call.kind_is_proven else None,
         *_form(call),
         _as_written(call),
-        "does not exist" if call.missing_from else call.signature_error or "",
+        "does not exist" if call.evidence.missing_from else call.signature_error or "",
         call.library,
         call.array is not None and call.array.name in ("bias", "weight"),
         call.kind == "list"

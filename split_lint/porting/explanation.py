@@ -30,8 +30,8 @@ class Style(NamedTuple):
 
 def explained(call: SplitCall, length: int | None, style: Style) -> list[str]:
     paint, _, printable = style
-    lines = [paint("bold", printable(one_line(call.text)))]
-    if call.missing_from or call.signature_error:
+    lines = [paint("bold", printable(one_line(call.site.text)))]
+    if call.evidence.missing_from or call.signature_error:
         reason = (
             f"{wording.title(call)} {call.signature_error}"
             if call.signature_error

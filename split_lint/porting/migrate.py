@@ -6,7 +6,7 @@ import os
 from dataclasses import replace
 from typing import NamedTuple
 
-from split_lint.analysis.call import Intent, SplitCall
+from split_lint.analysis.call import Evidence, Intent, SplitCall
 from split_lint.analysis.finder import find_calls
 from split_lint.engine import autofix
 from split_lint.engine.examination import imports_of
@@ -43,27 +43,32 @@ def migrate(task: Task, data: bytes, *, target: str, source: str | None) -> Repo
     rewrites: list[Rewrite] = []
     edits: list[Edit] = []
     # Inner calls first, all from one analysis: new imports would change the evidence for methods.
-    for call in sorted(calls, key=lambda call: call.end):
+    for call in sorted(calls, key=lambda call: call.site.end):
         is_explicit = call.function.library == "api"
         if call.library == "onnx" or not (
             is_explicit or (call.library != target and source in (None, call.library))
         ):
             continue
         inner = []
-        while edits and edits[-1].start >= call.start:
+        while edits and edits[-1].start >= call.site.start:
             inner.append(edits.pop())
         text = apply_edits(
-            call.text, [Edit(a - call.start, b - call.start, new) for a, b, new in inner]
+            call.site.text,
+            [Edit(a - call.site.start, b - call.site.start, new) for a, b, new in inner],
         )
         if call.runs and {(run.kind, run.library) for run in call.runs} == {
             (call.kind, call.library)
         }:
-            call.kind_is_proven, call.library_is_clear = call.kind is not None, True
+            call.kind_is_proven = call.kind is not None
+            call.evidence = call.evidence._replace(library_is_clear=True)
         rewrite, outcome, note = _translate(
-            replace(call, text=text, uses=call.uses.certain), target, imports, task.settings.api
+            replace(call, site=call.site.with_text(text), uses=call.uses.certain),
+            target,
+            imports,
+            task.settings.api,
         )
         rewrite = rewrite and _in_its_container(call, rewrite, target)
-        results.append(Result(document.locate(call.start), outcome, note))
+        results.append(Result(document.locate(call.site.start), outcome, note))
         rewrites += [rewrite] if rewrite else []
         edits += [rewrite.edit] if rewrite else reversed(inner)
     if not edits:
@@ -74,7 +79,7 @@ def migrate(task: Task, data: bytes, *, target: str, source: str | None) -> Repo
     edited = document.edited([*import_edits, *edits])
     project = project_of(os.path.dirname(task.path), task.settings.root)
     edited = autofix.tidied(document, edited, task.path, project, wraps=True)
-    autofix.check_parses(document, edited)
+    autofix.check_parses(edited)
     uses_api = any(needed.module == DEFAULT_API_MODULE for r in rewrites for needed in r.imports)
     return Report([], data, edited.encode(), len(rewrites), uses_api, items=tuple(results))
 
@@ -92,7 +97,7 @@ def _in_its_container(call: SplitCall, rewrite: Rewrite, target: str) -> Rewrite
 def _obstacle(call: SplitCall) -> str | None:
     if not can_rewrite(call) or call.array is None or call.argument is None:
         return "its arguments cannot be rewritten one by one"
-    if not call.library_is_clear:
+    if not call.evidence.library_is_clear:
         return "the receiver's library is a guess"
     if call.function.fixed_axis is not None and call.axis is None:
         return "`hsplit` cuts axis 0 or 1, and the rank is unknown"
@@ -125,7 +130,9 @@ def _translate(
         )
     if call.function.library == "api" and "xp" not in call.others and target != "keras":
         return None, "explicit", ""
-    ported = replace(call, missing_from=target, function=catalog.usual_split(target))
+    ported = replace(
+        call, evidence=Evidence(missing_from=target), function=catalog.usual_split(target)
+    )
     if not imports.surroundings.can_use(api_module, ported):
         return None, "left", f"it needs the explicit API, and `{api_module}` cannot serve here"
     if imports.surroundings.is_compiled(call):

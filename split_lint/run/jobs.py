@@ -15,12 +15,12 @@ from split_lint.settings import DEFAULT_API_MODULE
 from split_lint.source.reading import decode, is_model
 
 
-def check(task: Task, data: bytes, *, pruning: bool = True) -> Report:
+def check(task: Task, data: bytes) -> Report:
     if is_model(task.path):
         from split_lint.engine import onnx_model
 
         return Report(onnx_model.Model(data, task.path, task.settings).findings())
-    examination = examine(decode(task.path, data), task.path, task.settings, pruning=pruning)
+    examination = examine(decode(task.path, data), task.path, task.settings)
     return Report(
         examination.findings,
         files_read=tuple(sorted(examination.files_read)),
@@ -71,12 +71,14 @@ def add_noqa(task: Task, data: bytes) -> Report:
     examination = examine(document, task.path, task.settings, with_fixes=False)
     indexes = new_indexes(examination.findings, task.known)
     new = (examination.diagnoses[index] for index in indexes)
-    edits = noqa.comment_edits(document, ((d.finding.code, d.call.start, d.call.end) for d in new))
+    edits = noqa.comment_edits(
+        document, ((d.finding.code, d.call.site.start, d.call.site.end) for d in new)
+    )
     if not edits:
         return Report(examination.findings)
     edited = document.edited(edits)
-    tree = autofix.check_parses(document, edited)
-    remaining = examine(edited, task.path, task.settings, tree=tree).findings
+    autofix.check_parses(edited)
+    remaining = examine(edited, task.path, task.settings).findings
     return Report(remaining, data, edited.encode(), len(edits), unfixed=tuple(examination.findings))
 
 
@@ -89,7 +91,10 @@ def list_calls(task: Task, data: bytes) -> Report:
     document = decode(task.path, data)
     calls = find_calls(document, task.path, task.settings)
     has_record = task.settings.record is not None
-    rows = (_row(c, document.locate(c.start), document.locate(c.end), has_record) for c in calls)
+    rows = (
+        _row(c, document.locate(c.site.start), document.locate(c.site.end), has_record)
+        for c in calls
+    )
     return Report([], items=tuple(rows))
 
 
@@ -103,11 +108,11 @@ def _row(
     is_known = length and length.is_readable and not is_itself
     seen = {run.length.value if run.length else None for run in call.runs} - {None}
     recorded = " or ".join(map(str, sorted(seen, key=lambda size: size or 0))) or None
-    has_meaning = call.reading and not call.missing_from
+    has_meaning = call.reading and not call.evidence.missing_from
     return (
         start,
         end,
-        one_line(call.text),
+        one_line(call.site.text),
         {
             "name": call.function.name,
             "library": call.library,

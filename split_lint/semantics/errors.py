@@ -25,6 +25,12 @@ _OTHER_ERRORS: dict[str, tuple[type[Exception], ...]] = {
 }
 
 
+def expects_error(name: str) -> bool:
+    """Whether a function or decorator of this name is a test's way to expect an error."""
+    squeezed = name.lower().replace("_", "")
+    return squeezed.startswith(("raises", "assertraises", "xfail", "expectedfail"))
+
+
 def is_caught(handlers: Iterable[str], library: str, failure: str | None = None) -> bool:
     """Whether a handler may catch this kind of failure, or any kind if none is given."""
     raised = {**_OTHER_ERRORS, "value": _VALUE_ERRORS.get(library, _ANY_VALUE_ERROR)}

@@ -19,12 +19,16 @@ METHOD_NAMES = frozenset(
 )
 API_NAMES = frozenset({"split_at", "split_by_count", "split_by_lengths", "split_by_size"})
 ONNX_OPERATORS = frozenset({"Split", "SplitToSequence"})
+NODE_MAKER = "make_node"
 CALL_NAMES = (
     METHOD_NAMES
     | API_NAMES
     | ONNX_OPERATORS
     | {"SplitV", "split_copy", "split_v", "split_with_sizes_copy"}
 )
+
+# The endings of `torch.ops.aten.split.Tensor` and the like.
+OVERLOADS = ("Tensor", "default", "indices", "sections", "sizes", "tensor_indices_or_sections")
 
 # A `split` by one of these is a string's.
 SEPARATORS = ("os.linesep", "os.path.sep", "os.pathsep", "os.sep")
@@ -98,6 +102,9 @@ CONVERTERS = frozenset(
 )
 MAY_RETURN_INPUT = CASTS | {"contiguous", "cpu", "cuda", "dropout", "requires_grad_", "type_as"}
 
+RUN_UNSEEN_CODE = ("exec", "run_cell", "run_cell_magic", "run_line_magic")
+GRADIENT_SWITCHES = frozenset({"inference_mode", "no_grad", "set_grad_enabled"})
+
 # Methods that set up an object's attributes, in the order in which frameworks run them.
 INITIALIZERS = ("__init__", "__post_init__", "setup", "build")
 # Decorators that leave a function's arguments and result alone.
@@ -110,9 +117,6 @@ CALL_METHODS = ("__call__", "forward", "call")
 
 # A function that looks a number up, and so gives the same one each time.
 GETTER = re.compile(r"(?!.*(?:rand|next|sample))(?:get_\w*(?:size|rank|count|dim)|\w*world_size)")
-
-# The most statements in a function whose result is followed.
-MOST_FOLLOWED_STATEMENTS = 12
 
 # A line of the API's file, which holds native calls that must never be rewritten.
 API_MARKER = "# The split-lint explicit API."

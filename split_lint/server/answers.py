@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import ast
 import re
 from collections.abc import Iterable, Iterator
 
@@ -17,7 +16,6 @@ from split_lint.rules import rule_url
 from split_lint.server.checker import Checked
 from split_lint.server.texts import OpenText
 from split_lint.source.document import Document
-from split_lint.source.parsing import parse_with_ast
 
 FIX_ALL = "source.fixAll.split-lint"
 QUICK_FIX = types.CodeActionKind.QuickFix.value
@@ -57,7 +55,7 @@ def hover(checked: Checked, uri: str, position: types.Position) -> types.Hover |
     text, cursor = checked.text, types.Range(position, position)
     # Of a call inside another, the inner one comes later.
     for call in reversed(checked.calls):
-        start, end = text.document.locate(call.start), text.document.locate(call.end)
+        start, end = text.document.locate(call.site.start), text.document.locate(call.site.end)
         if _touches(text, start, end, uri, cursor):
             shown = "\n".join(explained(call, None, Style()))
             fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", shown))])
@@ -71,7 +69,9 @@ def hover(checked: Checked, uri: str, position: types.Position) -> types.Hover |
 def inlay_hints(checked: Checked, uri: str, shown: types.Range) -> Iterator[types.InlayHint]:
     text = checked.text
     for call in checked.calls:
-        if call.reading and not (call.is_explicit or call.missing_from or call.signature_error):
+        if call.reading and not (
+            call.is_explicit or call.evidence.missing_from or call.signature_error
+        ):
             where = _argument_start(text.document, call)
             if where and _touches(text, where, where, uri, shown):
                 yield types.InlayHint(
@@ -111,7 +111,7 @@ def _quick_fixes(text: OpenText, diagnosis: Diagnosis) -> Iterator[types.CodeAct
 
     if fix := finding.fix:
         yield action(fix.title if fix.safe else f"{fix.title} (unsafe)", fix.edits, fix.safe)
-    if comment := noqa.comment_edits(document, [(finding.code, call.start, call.end)]):
+    if comment := noqa.comment_edits(document, [(finding.code, call.site.start, call.site.end)]):
         edits = (LocatedEdit(document.locate(a), document.locate(b), new) for a, b, new in comment)
         yield action("Add a `noqa` comment", edits, False)
 
@@ -129,13 +129,5 @@ def _touches(text: OpenText, start: Location, end: Location, uri: str, other: ty
 
 
 def _argument_start(document: Document, call: SplitCall) -> Location | None:
-    bracketed = Document(f"({call.text})")
-    tree = parse_with_ast(bracketed.code)
-    if not isinstance(tree, ast.Module) or not call.argument or call.argument.position is None:
-        return None
-    node = next(node for node in ast.walk(tree) if isinstance(node, ast.Call))
-    arguments: list[ast.expr | ast.keyword] = [*node.args, *node.keywords]
-    row, column = sorted((a.lineno, a.col_offset) for a in arguments)[call.argument.position]
-    # `ast` counts columns in bytes.
-    before = bracketed.lines[row - 1].encode()[:column].decode()
-    return document.locate(call.start - 1 + bracketed.line_starts[row - 1] + len(before))
+    position = call.argument.position if call.argument else None
+    return None if position is None else document.locate(call.site.argument_starts[position])

@@ -1,1 +1,1 @@
-"""Finding, reading, pruning and writing files. Knows names, never values."""
+"""Finding, decoding, parsing and writing files. Knows names, never values."""

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import ast
 import re
 import tokenize
 from bisect import bisect_right
@@ -9,7 +10,10 @@ from collections.abc import Iterable
 from functools import cached_property
 from itertools import accumulate
 
-from split_lint.finding import Edit, FixFailed, Location, UnreadableFile
+from split_lint.finding import Edit, FixFailed, InvalidSyntax, Location, OverLimit, UnreadableFile
+from split_lint.source import limits
+from split_lint.source.parsing import parse_with_ast
+from split_lint.source.syntax import Syntax
 
 NEWLINE = re.compile(r"\r\n|\r|\n")
 
@@ -30,6 +34,8 @@ class Document:
         self.code = code
         self._encoding = encoding
         self._original = original
+        # The tree, where another tool has built it already.
+        self.parsed: ast.Module | None = None
         # The text that `code` leaves out because it is not Python, though it may use names.
         self.magics = ""
         # Names whose assignments in `code` may not take effect.
@@ -56,6 +62,31 @@ class Document:
         if "\r" not in self.code:
             return [0, *accumulate([len(line) + 1 for line in self.lines[:-1]])]
         return [0, *(match.end() for match in NEWLINE.finditer(self.code))]
+
+    @cached_property
+    def syntax(self) -> Syntax:
+        """Raises `FileError`."""
+        limits.check_size(self.code)
+        tree = self.parsed or parse_with_ast(self.code)
+        if not isinstance(tree, ast.Module):
+            tree = self._parse_newer_syntax(tree)
+        return Syntax(tree, self.lines, self.line_starts)
+
+    def _parse_newer_syntax(self, error: SyntaxError | None) -> ast.Module:
+        from split_lint.source.respelling import parse_respelled
+
+        code = "\n".join(self.lines) + "\n"
+        limits.check_for_libcst(code, lambda row: self.location(row, 1))
+        with limits.deep_recursion():
+            result = parse_respelled(code) or error
+        if isinstance(result, ast.Module):
+            return result
+        if result is None:
+            raise OverLimit(limits.TOO_DEEP)
+        # Python's own message says more than LibCST's.
+        row = min(max(result.lineno or 1, 1), len(self.lines))
+        where = self.location(row, max(result.offset or 1, 1))
+        raise InvalidSyntax(f"Invalid syntax: {result.msg}", where)
 
     @cached_property
     def newline(self) -> str:

@@ -1,7 +1,9 @@
 """The limits on size and nesting, which keep the parsers within time, memory and stack."""
 
 import re
-from collections.abc import Callable
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 
 from split_lint.finding import Location, OverLimit
 from split_lint.source.lexing import STRING
@@ -22,6 +24,19 @@ _TOKEN = re.compile(
 )
 
 
+@contextmanager
+def deep_recursion() -> Iterator[None]:
+    """Each level of a chain that the limits allow takes several Python frames."""
+    previous = sys.getrecursionlimit()
+    sys.setrecursionlimit(max(previous, 12 * MOST_LINKS))
+    try:
+        yield
+    except RecursionError:
+        raise OverLimit(TOO_DEEP) from None
+    finally:
+        sys.setrecursionlimit(previous)
+
+
 def check_size(code: str) -> None:
     if len(code) > MOST_CHARACTERS:
         raise OverLimit(
@@ -29,18 +44,14 @@ def check_size(code: str) -> None:
         )
 
 
-def check_for_libcst(code: str, locate: Callable[[int], Location], longest: int | None) -> None:
-    """Refuse code, with "\\n" line ends, on which LibCST's parser would crash or crawl.
-
-    `longest` is the length of the longest statement or header, where `ast` has parsed the code.
-    """
+def check_for_libcst(code: str, locate: Callable[[int], Location]) -> None:
+    """Refuse code, with "\\n" line ends, on which LibCST's parser would crash or crawl."""
     if len(code) > MOST_ANALYSED_CHARACTERS:
         raise OverLimit(
             f"{len(code):,} characters need analysis, "
             f"over the size limit of {MOST_ANALYSED_CHARACTERS:,}"
         )
-    # A link takes at least one character, and `ast` has the same limit on brackets.
-    if longest is not None and longest + code.count("elif") <= MOST_LINKS:
+    if len(code) <= MOST_BRACKETS:
         return
     if (offset := _too_deep_at(code, 0, len(code))) is not None:
         raise OverLimit(TOO_DEEP, locate(code.count("\n", 0, offset) + 1))

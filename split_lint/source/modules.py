@@ -8,10 +8,7 @@ import re
 import sys
 from collections.abc import Iterator
 
-from split_lint.finding import InvalidSyntax
 from split_lint.settings import DEFAULT_EXCLUDE
-from split_lint.source.document import Document
-from split_lint.source.limits import check_size
 from split_lint.source.parsing import parse_with_ast
 
 _MOST_SEARCHED_FILES = 20_000
@@ -40,15 +37,6 @@ def candidates(module: str, importer: str, root: str) -> list[str]:
 
 def may_be_own(path: str) -> bool:
     return path.partition(".")[0] not in sys.stdlib_module_names
-
-
-def parsed(file: str) -> tuple[Document, ast.Module]:
-    """Raises `FileError`."""
-    document = Document.decode(read(file))
-    check_size(document.code)
-    if not isinstance(tree := parse_with_ast(document.code), ast.Module):
-        raise InvalidSyntax(f"{file} does not parse")
-    return document, tree
 
 
 def locate(module: str, importer: str, root: str) -> str | None:

@@ -1,27 +1,30 @@
-"""The byte filter: most files hold no split call, and are never decoded or parsed."""
+"""The text filter: most files hold no split call, and are never parsed.
+
+It only chooses what to read. It may pass any text, but must pass each call that the visitors in
+`analysis/splits/sites.py` would find.
+"""
 
 import keyword
 import os
 import re
+from collections.abc import Iterator
 
-from split_lint.semantics.names import API_MARKER, API_NAMES, CALL_NAMES, SEPARATORS
+from split_lint.semantics.names import API_MARKER, API_NAMES, CALL_NAMES, OVERLOADS, SEPARATORS
 
-_NAMES = frozenset(name.encode() for name in CALL_NAMES)
 # Each pattern starts with a literal, which lets `re` skip through a file at memchr speed.
-_OVERLOAD = rb"(?:\.(?:Tensor|default|indices|sections|sizes))?"
+_OVERLOAD = rf"(?:\.(?:{'|'.join(OVERLOADS)}))?"
 _STEMS = tuple(
-    re.compile(stem + rb"""\w*+(?=%b(?:[\s\\)]|\#[^\r\n]*+)*+\(|[\s\\]+as\b|(['"]))""" % _OVERLOAD)
-    for stem in (rb"plit", rb"chunk")
+    re.compile(
+        rf"""{stem}\w*+(?={_OVERLOAD}(?:[\s\\)]|\#[^\r\n]*+)*+\(|[\s\\]+as\b|(['"]))""", re.ASCII
+    )
+    for stem in ("plit", "chunk")
 )
-_WORD_END = re.compile(rb"\w*\Z")
-_TEXT_ARGUMENT = re.compile(
-    rb"""\(\s*(?:\)|[rRbBfFuU]{0,2}['"]|None\b|(?:%b)\s*[,)])"""
-    % "|".join(map(re.escape, SEPARATORS)).encode()
+_WORD_END = re.compile(r"\w*\Z", re.ASCII)
+_NO_AMOUNT = re.compile(
+    rf"""\(\s*(?:\)|[rRbBfFuU]{{0,2}}['"]|(?:None|{"|".join(map(re.escape, SEPARATORS))})\s*[,)])"""
 )
 # No code has a word other than a keyword right before a name, as in "one chunk (the last)".
-_PROSE = re.compile(
-    rb"\s(?!(?:%b) )[A-Za-z]+ \Z" % "|".join([*keyword.kwlist, *keyword.softkwlist]).encode()
-)
+_PROSE = re.compile(rf"\s(?!(?:{'|'.join([*keyword.kwlist, *keyword.softkwlist])}) )[A-Za-z]+ \Z")
 
 
 def is_api_file(path: str, code: str, api_module: str) -> bool:
@@ -38,22 +41,27 @@ def libraries_of_copy(code: str) -> tuple[str, ...] | None:
 
 def may_split(data: bytes) -> bool:
     """False only where the text cannot hold a split call on an array."""
+    # The names are ASCII, so the file's own encoding does not matter.
+    return next(places_to_read(data.decode("latin-1")), None) is not None
+
+
+def places_to_read(text: str) -> Iterator[int]:
+    """The offsets at which the name of a split call may stand."""
     for stem in _STEMS:
-        for match in stem.finditer(data):
+        for match in stem.finditer(text):
             start, end = match.span()
-            head = _WORD_END.search(data, max(start - 24, 0), start)
+            head = _WORD_END.search(text, max(start - 24, 0), start)
             start = head.start() if head else start
-            if data[start:end] in _NAMES and not _is_text_split(data, start, end, match[1]):
-                return True
-    return False
+            if text[start:end] in CALL_NAMES and not _is_idle(text, start, end, match[1]):
+                yield start
 
 
-def _is_text_split(data: bytes, start: int, end: int, quote: bytes | None) -> bool:
+def _is_idle(text: str, start: int, end: int, quote: str | None) -> bool:
     if quote:
-        return not (data[start:end].startswith(b"Split") and b"make_node" in data)
-    before = data[max(start - 9, 0) : start]
-    if before.endswith((b"def ", b"class ", b"os.path.", b'".', b"'.")):
+        return not (text[start:end].startswith("Split") and "make_node" in text)
+    before = text[max(start - 9, 0) : start]
+    if before.endswith(("def ", "class ", "os.path.", '".', "'.")):
         return True
-    if data[start:end] == b"split" and _TEXT_ARGUMENT.match(data, end):
+    if text[start:end] == "split" and _NO_AMOUNT.match(text, end):
         return True
-    return _PROSE.search(data, max(start - 24, 0), start) is not None
+    return _PROSE.search(text, max(start - 24, 0), start) is not None

@@ -141,11 +141,10 @@ def compare(program):
         assume(False)
     source = before + split
     # After a loop, nothing may be left that shows `x` to be an array.
-    claimed = next((call.length for call in calls(source) if call.start >= len(before)), None)
+    claimed = next((call.length for call in calls(source) if call.site.start >= len(before)), None)
     if claimed is not None and claimed.value is not None:
         assert claimed.value == namespace["x"].shape[axis]
     findings = lint(source)
-    assert findings == lint(source, pruning=False)
     errors = [f.start.row for f in findings if f.code < "SPL2"]
     assert set(errors) <= {source.count("\n")}
     try:

@@ -135,6 +135,5 @@ def test_a_program_that_works_has_no_error_and_survives_its_fixes(source):
         assume(False)
     findings = lint(source)
     assert [finding.message for finding in findings if finding.code < "SPL2"] == []
-    assert findings == lint(source, pruning=False)
     for style in ("api", "native"):
         assert result_of(fixed(source, fix_style=style)) == before

@@ -29,8 +29,8 @@ RESHAPES = [
 ]
 
 
-def errors(source, pruning=True):
-    return [f.code for f in lint(HEAD + source, pruning=pruning) if f.severity == "error"]
+def errors(source):
+    return [f.code for f in lint(HEAD + source) if f.severity == "error"]
 
 
 def assert_only_the_change_mends(program, change):
@@ -39,7 +39,7 @@ def assert_only_the_change_mends(program, change):
         exec(HEAD + faulty, {})
     exec(HEAD + mended, {})
     assert errors(faulty) == ["SPL109"]
-    assert errors(mended) == errors(mended, pruning=False) == []
+    assert errors(mended) == []
 
 
 @pytest.mark.parametrize("write", WRITES)
@@ -82,4 +82,4 @@ def test_a_library_function_that_is_replaced(replacement, call):
     # In a process of its own, because it changes the library.
     subprocess.run([sys.executable, "-c", HEAD + source], check=True)
     assert len(errors(f"{call}\n")) == 1
-    assert lint(HEAD + source) == lint(HEAD + source, pruning=False) == []
+    assert lint(HEAD + source) == []

@@ -5,9 +5,12 @@ import re
 
 import pytest
 
+from split_lint.analysis.splits.sites import find_sites, read_rows
+from split_lint.analysis.syntax.survey import Survey
 from split_lint.rules import all_rules
+from split_lint.source.document import Document
 from split_lint.source.prefilter import may_split
-from support import FIXTURES, codes, fixed, lint
+from support import FIXTURES, calls, codes, fixed, lint
 
 FILES = sorted(FIXTURES.glob("*/*.py"))
 each_fixture = pytest.mark.parametrize("path", FILES, ids=lambda path: path.name)
@@ -37,11 +40,13 @@ def test_findings_are_the_marked_ones(path):
 
 
 @each_fixture
-def test_pruning_and_the_filter_change_nothing(path):
-    source = path.read_text()
-    findings = lint(source, hazards=True, pruning=False)
-    assert lint(source, hazards=True) == findings
-    assert may_split(source.encode()) or not findings
+def test_the_text_filter_passes_every_call(path):
+    document = Document(path.read_text())
+    names = Survey(document).split_names
+    every_row = list(range(1, len(document.lines) + 1))
+    found = find_sites(document, names).by_node
+    assert found.keys() == read_rows(document, every_row, names).by_node.keys()
+    assert may_split(document.code.encode()) or not calls(document.code)
 
 
 @each_fixture

@@ -44,10 +44,10 @@ def respelled(source, way):
     call = calls(source)[0]
     if call.argument is None or call.library == "onnx" or "lambda" in source:
         return None
-    row = source.count("\n", 0, call.start)
+    row = source.count("\n", 0, call.site.start)
     value, kind = call.argument.text, {"int": "int", "list": "list"}.get(call.kind, "typing.Any")
-    head, found, tail = call.text.rpartition(value)
-    lines = (source[: call.start] + f"{head}it{tail}" + source[call.end :]).splitlines()
+    head, found, tail = call.site.text.rpartition(value)
+    lines = (source[: call.site.start] + f"{head}it{tail}" + source[call.site.end :]).splitlines()
     indent = lines[row][: len(lines[row]) - len(lines[row].lstrip())]
     lines.insert(row, textwrap.indent(way.format(value=value, kind=kind), indent))
     return HELPERS + "\n".join(lines) + "\n" if found else None
@@ -62,7 +62,6 @@ def test_a_finding_survives_a_respelling(code):
         source = respelled(rule.bad, way) or rule.bad
         ast.parse(source)
         findings = lint(source, hazards=True)
-        assert findings == lint(source, hazards=True, pruning=False), name
         # A number that is only assumed makes an error a warning.
         lost += [name] * {code, "SPL208", "SPL220"}.isdisjoint(finding.code for finding in findings)
     assert lost == []
@@ -84,5 +83,4 @@ def test_a_finding_survives_a_respelling(code):
 def test_a_change_is_not_a_respelling(change):
     source = f"{HELPERS}import torch\nsizes = [2, 2, 2]\n{{}}\ntorch.split(torch.ones(4), sizes)\n"
     assert [finding.code for finding in lint(source.replace("{}", ""))] == ["SPL109"]
-    for pruning in (True, False):
-        assert [f.code for f in lint(source.replace("{}", change), pruning=pruning)] == ["SPL302"]
+    assert [f.code for f in lint(source.replace("{}", change))] == ["SPL302"]

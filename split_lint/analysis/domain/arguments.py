@@ -19,6 +19,10 @@ class Arguments(NamedTuple):
     # `*args` or `**kwargs` of unknown content may hold more.
     is_open: bool = False
 
+    @property
+    def values(self) -> list[Value]:
+        return [*self.positional, *self.keywords.values()]
+
     def get(self, position: int | None, *keywords: str) -> Value | None:
         if position is not None and position < len(self.positional):
             return self.positional[position]

@@ -16,17 +16,20 @@ def assumed(expr: Expr, reason: str, symbol: Symbol | None = None) -> Expr:
     return Expr.of((symbol or Symbol()).assuming(Assumption(expr, reason)))
 
 
-def unpinned(value: Value, symbol: Symbol, reason: str) -> Value:
+def with_numbers_assumed(value: Value, symbol: Symbol, reason: str) -> Value:
     """The value with its numbers only assumed."""
     if isinstance(value, Int) and value.expr.value is not None:
         return replace(value, expr=assumed(value.expr, reason, symbol))
     if isinstance(value, Items) and value.items:
-        items = (unpinned(v, symbol.member(f"[{i}]"), reason) for i, v in enumerate(value.items))
+        items = (
+            with_numbers_assumed(v, symbol.member(f"[{i}]"), reason)
+            for i, v in enumerate(value.items)
+        )
         return replace(value, items=tuple(items))
     return value
 
 
-def veiled(value: Value, symbol: Symbol, reason: str) -> Value:
+def with_everything_assumed(value: Value, symbol: Symbol, reason: str) -> Value:
     """What another file gives, with everything about it only assumed."""
     if isinstance(value, Int | Unknown):
         is_same = value.expr.symbol is not None

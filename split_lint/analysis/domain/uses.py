@@ -46,6 +46,14 @@ class Indexing:
     is_only_use: bool = False
 
 
+@dataclass(frozen=True)
+class InPlaceEdit:
+    # A method, an operator or a keyword. None for an assignment to items.
+    operation: str | None
+    # The offset at which its code ends.
+    end: int
+
+
 @dataclass(eq=False)
 class Uses:
     """Filled in as the evaluator follows the result through its function."""
@@ -72,9 +80,8 @@ class Uses:
     count_is_tested: bool = False
     # A condition looks at each piece, as code that skips empty ones does.
     is_filtered: bool = False
-    # The first in-place edit of a piece while gradients are on, and its code.
-    edited_in_place: str | None = None
-    edit_text: str = ""
+    # The first in-place edit of a piece while gradients are on.
+    edit: InPlaceEdit | None = None
     # The number of names in a loop over a tuple of whole results, where `zip` was meant.
     looped_over_whole: int | None = None
 

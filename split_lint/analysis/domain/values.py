@@ -278,7 +278,7 @@ def named(value: Value, name: str) -> Value:
     return value
 
 
-def forgotten(value: Value) -> Value:
+def without_contents(value: Value) -> Value:
     """The value once its contents may have been changed in place."""
     if isinstance(value, Items):
         return Items(value.kind, symbol=Symbol(value.symbol.name), ids=value.ids)
@@ -289,11 +289,11 @@ def forgotten(value: Value) -> Value:
     return Mapping(ids=value.ids) if isinstance(value, Mapping) else value
 
 
-def reshaped(value: Array) -> Array:
+def without_shape(value: Array) -> Array:
     return replace(value, shape=Shape.unknown(), contents=None, origin=computed("reshape", value))
 
 
-def blurred(value: Value | None) -> Unknown:
+def reduced_to_hint(value: Value | None) -> Unknown:
     """What is left of a value after a rebinding that was not followed."""
     if isinstance(value, Unknown):
         origin = _WAS_ARRAY if value.origin.step in ARRAY_STEPS else UNKNOWN
@@ -319,8 +319,8 @@ def another(value: Value | None) -> Value:
         inner = value.items and tuple(map(another, value.items))
         size = value.size if value.size.value is not None else Expr.fresh()
         copy = Items(value.kind, inner, value.element, size, split=value.split)
-        return forgotten(copy) if value.kind == "list" else copy
-    return blurred(value) if value is None or isinstance(value, Unknown) else value
+        return without_contents(copy) if value.kind == "list" else copy
+    return reduced_to_hint(value) if value is None or isinstance(value, Unknown) else value
 
 
 def _another_length(dim: Expr) -> Expr:
@@ -339,7 +339,7 @@ def join(first: Value, second: Value) -> Value:
     origin = agreed(first.origin, second.origin)
     if (
         isinstance(joined, Unknown)
-        and blurred(first).origin is blurred(second).origin is _WAS_ARRAY
+        and reduced_to_hint(first).origin is reduced_to_hint(second).origin is _WAS_ARRAY
     ):
         origin = origin._replace(step=_WAS_ARRAY.step)
     return replace(joined, ids=first.ids | second.ids, split=split, origin=origin)
@@ -378,8 +378,8 @@ def _join_kinds(first: Value, second: Value) -> Value:
             return first
         # None would make the call fail, so the other branch decides the kind, but not the value.
         case (Int() | Items() as other, Nothing()) | (Nothing(), Int() | Items() as other):
-            return Int() if isinstance(other, Int) else forgotten(other)
-    a, b = blurred(first), blurred(second)
+            return Int() if isinstance(other, Int) else without_contents(other)
+    a, b = reduced_to_hint(first), reduced_to_hint(second)
     hint = a.hint or b.hint if a.hint == b.hint or not (a.hint and b.hint) else None
     numeric = all(isinstance(v, Int) or getattr(v, "numeric", False) for v in (first, second))
     return Unknown(hint=hint, numeric=numeric, foreign=a.foreign or b.foreign)

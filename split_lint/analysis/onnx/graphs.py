@@ -13,6 +13,7 @@ from split_lint.analysis.call import SplitCall
 from split_lint.analysis.domain.shapes import Shape
 from split_lint.analysis.domain.values import Items, Unknown, Value, integer
 from split_lint.analysis.onnx.nodes import Node, describe_node
+from split_lint.analysis.site import CallSite
 from split_lint.finding import UnreadableFile
 from split_lint.semantics.catalog import ONNX_SPLIT
 from split_lint.semantics.names import ONNX_OPERATORS
@@ -144,7 +145,7 @@ def _walk(owner: Any, inferred: Any, outer: _Scope, callers: _Callers) -> Iterat
                 if node.name
                 else f"the node that gives `{next(iter(node.output), '')}`"
             )
-            call = SplitCall(function=ONNX_SPLIT, start=0, end=0, text=label + where)
+            call = SplitCall(function=ONNX_SPLIT, site=CallSite(0, 0, label + where))
             describe_node(call, _read_node(node, attributes, opset, shapes, constants))
             if (call.length is None or call.length.value is None) and recorded.keys() & node.input:
                 call.uses.unpackings.clear()

@@ -42,7 +42,7 @@ def describe_node(call: SplitCall, node: Node) -> None:
         counted = integer(node.outputs) if node.outputs and is_old and node.is_complete else None
         amount = amount or node.num_outputs or counted
         if node.outputs is not None:
-            call.uses.unpackings.append(Unpacking(node.outputs, False, call.handlers))
+            call.uses.unpackings.append(Unpacking(node.outputs, False, call.context.handlers))
     call.array = Argument(Array("onnx", node.shape), "input")
     if amount is not None:
         call.argument = Argument(amount, "num_outputs" if isinstance(amount, Int) else "split")

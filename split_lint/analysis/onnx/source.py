@@ -25,7 +25,7 @@ from split_lint.analysis.onnx.nodes import Node, describe_node
 from split_lint.analysis.operations.constructors import shape_from
 from split_lint.semantics.catalog import ONNX_SPLIT
 from split_lint.semantics.function import Function
-from split_lint.semantics.names import ONNX_OPERATORS
+from split_lint.semantics.names import NODE_MAKER, ONNX_OPERATORS
 
 # Starts the record of the call that is being evaluated.
 NewCall = Callable[[Function], SplitCall]
@@ -42,6 +42,29 @@ class _Graph:
     opsets: set[int | None] = field(default_factory=set)
     nodes: list[tuple[SplitCall, str, Arguments]] = field(default_factory=list)
 
+    def note(self, maker: str, given: Arguments) -> Value:
+        """Take in a call that makes a shape, a constant or an opset, and give its result."""
+        first = _text(given.get(0, "name", "domain"))
+        if maker == "make_tensor_value_info":
+            shape = shape_from(list(filter(None, [given.get(2, "shape")])))
+            self.shapes[first or ""].append(shape)
+        elif maker in ("make_opsetid", "make_operatorsetid") and first in ("", "ai.onnx", None):
+            self.opsets.add(int_of(given.get(1, "version")))
+        elif maker == "make_tensor":
+            self.constants[first or ""].append(values := _tensor_values(given))
+            return values
+        elif maker == "from_array":
+            values = _constant(given.get(0))
+            self.constants[_text(given.get(1, "name")) or ""].append(values)
+            return values
+        return Unknown(foreign=True)
+
+
+def _tensor_values(given: Arguments) -> Value:
+    values = _constant(given.get(3, "vals"))
+    is_scalar = getattr(given.get(2, "dims"), "items", None) == ()
+    return values.items[0] if is_scalar and isinstance(values, Items) and values.items else values
+
 
 class OnnxSource:
     def __init__(self) -> None:
@@ -49,47 +72,27 @@ class OnnxSource:
         self._graphs: defaultdict[object, _Graph] = defaultdict(_Graph)
         self._script_nodes: list[tuple[SplitCall, Node]] = []
 
-    def call(self, path: str, given: Arguments, frame: object, new_call: NewCall) -> Value:
+    def call(self, path: str, given: Arguments, frame: object, new_call: NewCall | None) -> Value:
+        """`new_call` is None where the visitors have not found the call."""
         if script := _SCRIPT_OPERATOR.fullmatch(path):
             return self._script_call(script[2], int(script[1]), given, new_call)
         graph, name = self._graphs[frame], path.rpartition(".")[2]
-        first = _text(given.get(0, "op_type", "name", "domain"))
-        if (
-            name == "make_node"
-            and first in ONNX_OPERATORS
-            and _text(given.get(5, "domain") or Text("")) in ("", "ai.onnx")
-        ):
-            graph.nodes.append((new_call(ONNX_SPLIT), first, given))
-        elif name == "make_node" and first == "Constant":
+        if name != NODE_MAKER:
+            return graph.note(name, given)
+        operator = _text(given.get(0, "op_type"))
+        is_standard = _text(given.get(5, "domain") or Text("")) in ("", "ai.onnx")
+        if operator in ONNX_OPERATORS and is_standard and new_call:
+            graph.nodes.append((new_call(ONNX_SPLIT), operator, given))
+        elif operator == "Constant":
             outputs = getattr(given.get(2, "outputs"), "items", None) or (None,)
-            graph.constants[_text(outputs[0]) or ""].append(
-                _constant(given.get(None, "value", "value_ints", "value_int"))
-            )
-        elif name == "make_tensor_value_info":
-            graph.shapes[first or ""].append(
-                shape_from(list(filter(None, [given.get(2, "shape")])))
-            )
-        elif name == "make_tensor":
-            values = _constant(given.get(3, "vals"))
-            is_scalar = getattr(given.get(2, "dims"), "items", None) == ()
-            values = (
-                values.items[0]
-                if is_scalar and isinstance(values, Items) and values.items
-                else values
-            )
-            graph.constants[first or ""].append(values)
-            return values
-        elif name == "from_array":
-            graph.constants[_text(given.get(1, "name")) or ""].append(
-                values := _constant(given.get(0))
-            )
-            return values
-        elif name in ("make_opsetid", "make_operatorsetid") and first in ("", "ai.onnx", None):
-            graph.opsets.add(int_of(given.get(1, "version")))
+            value = _constant(given.get(None, "value", "value_ints", "value_int"))
+            graph.constants[_text(outputs[0]) or ""].append(value)
         return Unknown(foreign=True)
 
-    def _script_call(self, operator: str, opset: int, given: Arguments, new_call: NewCall) -> Value:
-        if operator not in ONNX_OPERATORS:
+    def _script_call(
+        self, operator: str, opset: int, given: Arguments, new_call: NewCall | None
+    ) -> Value:
+        if operator not in ONNX_OPERATORS or new_call is None:
             return (
                 _constant(given.get(None, "value", "value_ints", "value_int"))
                 if operator == "Constant"

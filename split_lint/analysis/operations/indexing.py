@@ -24,11 +24,11 @@ from split_lint.analysis.domain.values import (
     computed,
     element_of,
     expr_of,
-    forgotten,
     int_of,
     integer,
     shape_of,
     symbol_of,
+    without_contents,
 )
 from split_lint.analysis.operations.operators import derived, dtype_of
 from split_lint.semantics.symbolic import Expr, product
@@ -122,7 +122,7 @@ def _is_own_mask(index: Value, base: Unknown) -> bool:
 def taken_out(value: Value) -> Value:
     """An element of a container. A list inside another may have been changed through it."""
     is_mutable = isinstance(value, Mapping) or (isinstance(value, Items) and value.kind == "list")
-    return forgotten(value) if is_mutable and not value.split else value
+    return without_contents(value) if is_mutable and not value.split else value
 
 
 def item(items: Items, index: Value) -> Value:

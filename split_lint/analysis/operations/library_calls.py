@@ -27,7 +27,6 @@ from split_lint.analysis.operations.constructors import (
 from split_lint.analysis.operations.layers import build_layer
 from split_lint.analysis.operations.operators import derived
 from split_lint.semantics.catalog import METHOD_LIBRARIES, library_of
-from split_lint.semantics.names import CALL_NAMES
 
 # Modules whose lower-case functions give arrays.
 _ARRAY_MODULES = {
@@ -75,10 +74,6 @@ _PANDAS_KEEPING = {
     *("query", "reindex", "rename", "reset_index", "sample", "set_index", "sort_index"),
     *("sort_values", "tail"),
 }
-
-
-# The methods whose result may depend on their arguments. Pruning keeps those.
-MODELLED_METHODS = frozenset({*OPERATIONS, *CONSTRUCTOR_NAMES, *CALL_NAMES, "get", "__init__"})
 
 
 def is_array_method(name: str) -> bool:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from split_lint.analysis.call import Argument, SplitCall
+from split_lint.analysis.call import SplitCall
 from split_lint.analysis.domain.assumptions import Assumer, substituted
 from split_lint.analysis.domain.origins import source_list
 from split_lint.analysis.domain.shapes import Shape
@@ -28,79 +28,15 @@ from split_lint.analysis.operations.builtin_calls import fold
 from split_lint.analysis.operations.operators import derived, dtype_of
 from split_lint.semantics.function import Function, ValueType
 from split_lint.semantics.partition import POLICIES, Reading
-from split_lint.semantics.symbolic import Expr, total
-
-
-def bind_arguments(call: SplitCall, arguments: list[Argument]) -> None:
-    """Match arguments to parameters as Python would. A receiver comes first among them."""
-    function = call.function
-    slots = [("array", function.array_keywords), ("argument", function.argument_keywords)]
-    slots += [("axis", function.axis_keywords)] if function.axis_keywords else []
-    slots += [(keyword, (keyword,)) for keyword in function.other_keywords]
-    positional = [argument for argument in arguments if argument.keyword is None]
-    room = 0 if function.keywords_only else 2 if function.library == "api" else len(slots)
-    if (
-        function.library == "torch"
-        and function.is_method
-        and function.fixed_axis is not None
-        and len(positional) > 2
-    ):
-        loose = Items.of((argument.value for argument in positional[1:]), "tuple")
-        positional = [
-            positional[0],
-            Argument(loose, f"[{', '.join(a.text for a in positional[1:])}]"),
-        ]
-    bound = {slot: argument for (slot, _), argument in zip(slots, positional, strict=False)}
-    errors = []
-    if len(positional) > room:
-        errors.append(f"takes at most {room - function.is_method} positional arguments")
-    for argument in arguments:
-        if argument.keyword is None:
-            continue
-        slot = next((slot for slot, keywords in slots if argument.keyword in keywords), None)
-        if slot is None:
-            errors.append(f"has no keyword `{argument.keyword}`")
-        elif slot in bound:
-            errors.append(f"gets two values for `{argument.keyword}`")
-        else:
-            bound[slot] = argument
-    if not call.has_star:
-        errors += [
-            f"needs its argument `{(keywords or ('array',))[0]}`"
-            for slot, keywords in slots[:2]
-            if slot not in bound
-        ]
-    call.array, call.argument = bound.pop("array", None), bound.pop("argument", None)
-    call.axis_argument, call.others = bound.pop("axis", None), bound
-    call.signature_error = errors[0] if errors else None
+from split_lint.semantics.symbolic import Expr, Symbol, total
 
 
 def describe(call: SplitCall, state: State) -> None:
     """Fill in what follows from the arguments' values."""
     if call.argument:
-        call.argument = call.argument._replace(
-            value=substituted(call.argument.value, state.equal_to)
-        )
-    shape = shape_of(call.array_value)
-    call.rank = shape.rank
-    call.axis = _axis(call, shape)
-    if call.axis is not None:
-        if (
-            shape.position(call.axis) is None
-            and shape.likely_rank
-            and 0 < call.axis < shape.likely_rank
-        ):
-            shape = shape.with_rank(shape.likely_rank)
-            call.length_assumption = "if the convolution's input has a batch axis"
-        if shape.rest is not None or shape.position(call.axis) is not None:
-            call.length = shape.dim(call.axis).substitute(state.equal_to)
-    # NumPy measures a list by its outer length, whatever the axis.
-    if (
-        call.axis == 0
-        and isinstance(call.array_value, Items)
-        and call.array_value.kind != "iterator"
-    ):
-        call.length = call.array_value.size
+        value = substituted(call.argument.value, state.equal_to)
+        call.argument = call.argument._replace(value=value)
+    _describe_axis(call, state)
     call.kind, call.kind_is_proven = _kind(call)
     call.reading = _reading(call)
     call.is_checked_even = call.length is not None and any(
@@ -111,17 +47,35 @@ def describe(call: SplitCall, state: State) -> None:
         call.total = added.substitute(state.equal_to)
     call.argument_type = _argument_type(call.value, call.function)
     call.array_type = _array_type(call.array_value)
-    symbols = {
-        s
-        for expr in (call.length, call.number, *(call.floor_of or ()))
-        if expr
-        for s in expr.symbols
-    }
-    symbols |= call.items.size.symbols if call.items else set()
-    for item in call.items.items or () if call.items else ():
+    tested = frozenset(filter(state.has_tested, _symbols_at_stake(call)))
+    call.context = call.context._replace(tested=tested)
+
+
+def _describe_axis(call: SplitCall, state: State) -> None:
+    array = call.array_value
+    shape = shape_of(array)
+    call.rank = shape.rank
+    axis = call.axis = _axis(call, shape)
+    if axis is None:
+        return
+    if shape.position(axis) is None and shape.likely_rank and 0 < axis < shape.likely_rank:
+        shape = shape.with_rank(shape.likely_rank)
+        call.length_assumption = "if the convolution's input has a batch axis"
+    # NumPy measures a list by its outer length, whatever the axis.
+    if axis == 0 and isinstance(array, Items) and array.kind != "iterator":
+        call.length = array.size
+    elif shape.rest is not None or shape.position(axis) is not None:
+        call.length = shape.dim(axis).substitute(state.equal_to)
+
+
+def _symbols_at_stake(call: SplitCall) -> set[Symbol]:
+    """Those of which a test may be there to guard the call."""
+    numbers = [call.length, call.number, *(call.floor_of or ()), call.items and call.items.size]
+    symbols = {symbol for number in numbers if number for symbol in number.symbols}
+    for item in call.items.parts if call.items else ():
         if source := source_list(item.origin):
             symbols |= {source.member(".__len__()"), source.member(".shape[0]")}
-    call.tested = frozenset(filter(state.has_tested, symbols))
+    return symbols
 
 
 def assumed_variant(call: SplitCall, state: State, with_defaults: bool) -> SplitCall | None:
@@ -147,45 +101,56 @@ def _axis(call: SplitCall, shape: Shape) -> int | None:
     if function.fixed_axis is not None:
         return function.fixed_axis
     if call.axis_argument is None:
-        return None if call.has_star or call.signature_error else 0
+        return None if call.site.has_star or call.signature_error else 0
     return int_of(call.axis_argument.value)
 
 
 def _kind(call: SplitCall) -> tuple[str | None, bool]:
-    function, value = call.function, call.value
-    if isinstance(value, Int) or (isinstance(value, Float) and not value.may_be_array):
-        return "int", True
-    if isinstance(value, Items) and value.kind != "size":
-        return "list", True
-    if isinstance(value, Array):
-        if value.shape.rank == 0:
-            return "int", True
-        # torch reads a tensor of one item as an int.
-        if (value.shape.dims or value.contents) and ValueType.OWN not in function.rejects:
-            return "list", True
-    if function.on_int is None or function.on_list is None:
-        return "int" if function.on_int else "list", True
-    keyword = call.argument.keyword if call.argument else None
-    if function.library == "torch" and keyword in ("sections", "indices"):
-        return "int" if keyword == "sections" else "list", True
+    """Either "int" or "list", and whether that is proven."""
+    if kind := _kind_by_value(call.value, call.function) or _kind_by_signature(call):
+        return kind, True
+    value = call.value
     if not isinstance(value, Unknown | Float):
         return None, False
     # A number that the array's own shape is made of cannot be a list.
-    symbols = value.expr.symbols if isinstance(value, Unknown) else {None}
     in_shape = {symbol for dim in shape_of(call.array_value).dims for symbol in dim.symbols}
-    numeric = isinstance(value, Float) or value.numeric
-    if symbols <= in_shape or (numeric and ValueType.NDARRAY in function.rejects):
+    if isinstance(value, Unknown) and value.expr.symbols <= in_shape:
         return "int", True
-    if numeric:
-        return "int", False
-    assert isinstance(value, Unknown)
+    if isinstance(value, Float) or value.numeric:
+        return "int", ValueType.NDARRAY in call.function.rejects
     return value.hint, False
+
+
+def _kind_by_value(value: Value | None, function: Function) -> str | None:
+    if isinstance(value, Int) or (isinstance(value, Float) and not value.may_be_array):
+        return "int"
+    if isinstance(value, Items):
+        return None if value.kind == "size" else "list"
+    if not isinstance(value, Array):
+        return None
+    if value.shape.rank == 0:
+        return "int"
+    # torch reads a tensor of one item as an int.
+    has_items = value.shape.dims or value.contents
+    return "list" if has_items and ValueType.OWN not in function.rejects else None
+
+
+def _kind_by_signature(call: SplitCall) -> str | None:
+    function = call.function
+    if function.on_int is None or function.on_list is None:
+        return "int" if function.on_int else "list"
+    keyword = call.argument.keyword if call.argument and function.library == "torch" else None
+    return {"sections": "int", "indices": "list"}.get(keyword or "")
 
 
 def _reading(call: SplitCall) -> Reading | None:
     function = call.function
     reading = {"int": function.on_int, "list": function.on_list, None: None}[call.kind]
-    if reading and function.name == "split_by_count" and ("uneven" in call.others or call.has_star):
+    if (
+        reading
+        and function.name == "split_by_count"
+        and ("uneven" in call.others or call.site.has_star)
+    ):
         policy = call.other_text("uneven")
         return Reading("count", policy) if policy in POLICIES else None
     return reading
@@ -244,7 +209,7 @@ def result_of(call: SplitCall) -> Value:
     keeps_type = library in ("numpy", None) and isinstance(source, Array | Unknown)
     template = derived(getattr(source, "library", None) if keeps_type else library, Shape(), source)
     template.dtype, template.split = dtype_of(source), call.uses
-    if not call.is_array:
+    if not call.evidence.is_array:
         template.origin = template.origin.made_from(*template.origin.sources, "guess")
     shape = shape_of(source)
     trusted = (

@@ -6,9 +6,9 @@ import re
 from collections.abc import Mapping
 from dataclasses import replace
 from functools import cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from split_lint.analysis.call import Argument, SplitCall
+from split_lint.analysis.call import Argument, Evidence, SplitCall
 from split_lint.analysis.domain.values import (
     ARRAY_STEPS,
     Array,
@@ -35,13 +35,16 @@ _AMOUNT = re.compile(
 _SEPARATOR = re.compile(r"sep|delim|marker|pattern|prefix|suffix|token$|char", re.IGNORECASE)
 
 
+_GUESS = Evidence(library_is_clear=False)
+
+
 class Match(NamedTuple):
     function: Function
-    proven: bool = True
-    has_fallback: bool = False
-    missing_from: str | None = None
-    # False where that is left to `weigh_signs`, once the whole function has been seen.
-    is_array: bool = True
+    # Where its `is_array` is False, that is left to `weigh_uses`.
+    evidence: Evidence = Evidence()
+
+    def knowing(self, **facts: Any) -> Match:
+        return Match(self.function, self.evidence._replace(**facts))
 
 
 def match_function(callee: Reference, api_module: str) -> Match | None:
@@ -49,10 +52,10 @@ def match_function(callee: Reference, api_module: str) -> Match | None:
     row = rows[-1]
     if row is not None:
         alike = all(other and _readings(other) == _readings(row) for other in rows)
-        return Match(row, has_fallback=len(rows) > 1) if alike else None
+        return Match(row).knowing(has_fallback=len(rows) > 1) if alike else None
     module, _, name = callee.path.rpartition(".")
     if len(rows) == 1 and module in catalog.COMPLETE_MODULES and name in catalog.BORROWED_NAMES:
-        return Match(_borrowed(name, is_method=False), missing_from=catalog.library_of(module))
+        return Match(_borrowed(name, False), Evidence(missing_from=catalog.library_of(module)))
     return None
 
 
@@ -89,7 +92,7 @@ def match_keras_backend(dotted: str, survey: Survey) -> Match | None:
     """Keras' own layers reach their backend through an attribute: `self.backend.numpy.split`."""
     _, found, path = dotted.rpartition("backend.")
     row = catalog.BY_PATH.get(f"keras.src.backend.{path}")
-    return Match(row, proven=False) if found and row and "keras" in survey.libraries else None
+    return Match(row, _GUESS) if found and row and "keras" in survey.libraries else None
 
 
 def match_method(
@@ -102,16 +105,19 @@ def match_method(
             return Match(row)
         # An annotation may be wrong, or the array may be another library's after all.
         if not receiver.declared or not survey.libraries & catalog.METHOD_LIBRARIES:
-            missing = _missing(receiver.library, name, arguments)
-            # NumPy's functions hand an xarray or a tensor back as it came.
-            is_guess = receiver.declared and receiver.origin.step != "parameter"
-            if missing and is_guess and receiver.library == "numpy":
-                return None if survey.has_uncovered_library else missing._replace(proven=False)
-            return missing
+            return _missing_method(receiver, _missing(receiver.library, name, arguments), survey)
     elif not _may_be_tensor(receiver) or (not is_array and _reads_like_a_function(arguments)):
         return None
     match = _match_by_imports(receiver, name, arguments, survey)
-    return match and match._replace(is_array=is_array)
+    return match and match.knowing(is_array=is_array)
+
+
+def _missing_method(receiver: Array, missing: Match | None, survey: Survey) -> Match | None:
+    """NumPy's functions hand an xarray or a tensor back as it came."""
+    is_guess = receiver.declared and receiver.origin.step != "parameter"
+    if missing and is_guess and receiver.library == "numpy":
+        return None if survey.has_uncovered_library else missing.knowing(library_is_clear=False)
+    return missing
 
 
 def _is_array(receiver: Value, name: str, survey: Survey) -> bool:
@@ -137,64 +143,66 @@ def _reads_like_a_function(arguments: list[Argument]) -> bool:
     return len(arguments) > 2 or not (is_axis or is_named)
 
 
-def weigh_signs(call: SplitCall, signs: Mapping[Symbol, bool], survey: Survey) -> bool:
+def weigh_uses(call: SplitCall, used_as_array: Mapping[Symbol, bool], survey: Survey) -> bool:
     """Decide on a method's receiver by how it and its pieces were used. False if it is no array."""
     symbol = symbol_of(call.array_value) if call.function.is_method else None
-    seen = {signs.get(symbol) if symbol else None, call.uses.as_array}
+    seen = {used_as_array.get(symbol) if symbol else None, call.uses.as_array}
     if False in seen and call.function.is_method:
         return False
-    if call.is_array:
+    if call.evidence.is_array:
         return True
     # In `sharder.split(tokens)` the array is the argument.
     is_amount = call.role == "lengths" or _AMOUNT.search(call.argument_name)
     if isinstance(call.value, Array) and not is_amount:
         return False
-    is_doubtful = survey.has_look_alikes or call.function.name in survey.overridden_methods
-    call.is_array = True in seen and not is_doubtful
-    keyword = call.axis_argument and call.axis_argument.keyword
-    # Batch containers take `dim=0` too.
-    call.has_array_keyword = bool(keyword) and call.axis != 0 and not is_doubtful
-    # Without any sign, an argument that the library would refuse speaks for another class.
+    keyword = call.axis_argument is not None and call.axis_argument.keyword is not None
+    if not survey.has_look_alikes and call.function.name not in survey.overridden_methods:
+        # Batch containers take `dim=0` too.
+        call.evidence = call.evidence._replace(
+            is_array=True in seen, has_array_keyword=keyword and call.axis != 0
+        )
+    return call.evidence.is_array or keyword or not _has_refused_argument(call)
+
+
+def _has_refused_argument(call: SplitCall) -> bool:
+    """Without any other sign, such an argument speaks for another class."""
     number = call.concrete_argument
-    is_refused = (
+    return (
         isinstance(call.value, Array)
         or call.argument_type in call.function.rejects
         or (isinstance(number, int) and number < 1)
         or (call.kind_is_proven and call.reading is None)
     )
-    return call.is_array or bool(keyword) or not is_refused
 
 
 def _match_by_imports(
     receiver: Value, name: str, arguments: list[Argument], survey: Survey
 ) -> Match | None:
-    rows = [
-        row
-        for (_, method), row in catalog.METHODS.items()
-        if method == name and _fits(row, arguments)
-    ]
-    imported = [row for row in rows if row.library in survey.libraries]
-    keywords = {argument.keyword for argument in arguments} - {None}
-    if survey.has_uncovered_library and not imported:
-        return None
     if not _reads_like_a_split(receiver, name, arguments, survey):
         return None
+    rows = [row for row in catalog.METHODS.values() if row.name == name and _fits(row, arguments)]
+    imported = [row for row in rows if row.library in survey.libraries]
     if len(imported) == 1:
-        return Match(
-            imported[0],
-            proven=not survey.has_uncovered_library and _is_decisive(receiver, name, arguments),
-        )
-    if not imported and "dim" in keywords:
-        rows = [row for row in rows if row.library == "torch" or len(rows) == 1]
-        return Match(rows[0], proven=name == "split") if rows else None
-    if imported or "axis" not in keywords:
+        is_clear = not survey.has_uncovered_library and _is_decisive(receiver, name, arguments)
+        return Match(imported[0], Evidence(library_is_clear=is_clear))
+    if imported or survey.has_uncovered_library:
         return None
-    # No imported library's method takes `axis=`, so the call was probably ported as it stood.
+    keywords = {argument.keyword for argument in arguments}
+    if "dim" in keywords:
+        rows = [row for row in rows if row.library == "torch" or len(rows) == 1]
+        return Match(rows[0], Evidence(library_is_clear=name == "split")) if rows else None
+    return _ported_as_it_stood(receiver, name, arguments, survey) if "axis" in keywords else None
+
+
+def _ported_as_it_stood(
+    receiver: Value, name: str, arguments: list[Argument], survey: Survey
+) -> Match | None:
+    """The call has `axis=`, and no imported library's method takes that."""
     libraries = survey.libraries - {"numpy"}
     if libraries == {"torch"} and ("torch", name) in catalog.METHODS:
-        return Match(catalog.METHODS["torch", name], proven=False)
+        return Match(catalog.METHODS["torch", name], _GUESS)
     missing = _missing("jax", name, arguments) if libraries == {"jax"} else None
-    return missing._replace(proven=isinstance(receiver, Array)) if missing else None
+    return missing and missing.knowing(library_is_clear=isinstance(receiver, Array))
 
 
 def _may_be_tensor(receiver: Value) -> bool:
@@ -210,7 +218,7 @@ def _missing(library: str, name: str, arguments: list[Argument]) -> Match | None
     if name in catalog.BORROWED_NAMES and (
         has_axis or (arguments and _is_amount(arguments[0].value))
     ):
-        return Match(_borrowed(name, is_method=True), missing_from=library)
+        return Match(_borrowed(name, is_method=True), Evidence(missing_from=library))
     return None
 
 

@@ -28,7 +28,7 @@ def function_seen(recorded: Recorded, scope: str, text: str) -> Function | None:
 def add_runs(calls: Sequence[SplitCall], recorded: Recorded) -> None:
     earlier: Counter[str] = Counter()
     for call in calls:
-        key = squeezed(site_text(call.scope, call.text))
+        key = squeezed(site_text(call.context.scope, call.site.text))
         runs = recorded.get((key, earlier[key]), Counter())
         earlier[key] += 1
         call.runs = [_variant(call, seen, count) for seen, count in runs.most_common()]
@@ -62,8 +62,8 @@ def _variant(call: SplitCall, seen: Observation, count: int) -> SplitCall:
         axis_argument=given(call.axis_argument, Int() if seen.axis is None else integer(seen.axis)),
         uses=call.uses.certain,
         premise=f"in a recorded run, with the shape {seen.shown_shape}",
-        reachable=True,
-        missing_from=None,
+        context=call.context._replace(reachable=True),
+        evidence=call.evidence._replace(missing_from=None),
         length=None,
         length_assumption="",
         assumed=None,

@@ -1,14 +1,9 @@
-"""Pruning drops the arguments of calls that are not followed, and of no others."""
-
-import ast
+"""Calls are found wherever they stand and however they are written, each in its place."""
 
 import pytest
 
-from split_lint.analysis.operations.library_calls import MODELLED_METHODS
 from split_lint.source.prefilter import may_split
-from split_lint.source.pruning.file_index import FileIndex
-from split_lint.source.pruning.prune import prune
-from support import clean, lint
+from support import calls, clean, codes, fixed, lint
 
 HEAD = "import numpy as np\nimport torch\nfrom torch import nn\n"
 LONG = "".join(f"    v{n} = {n}\n" for n in range(13))
@@ -72,22 +67,58 @@ NEEDS_ARGUMENTS = {
 
 
 @pytest.mark.parametrize("name", NEEDS_ARGUMENTS)
-def test_a_fault_is_found_with_and_without_pruning(name):
-    source = HEAD + clean(NEEDS_ARGUMENTS[name])
-    findings = lint(source, pruning=False)
+def test_a_fault_is_found(name):
+    findings = lint(HEAD + clean(NEEDS_ARGUMENTS[name]))
     assert [finding.severity != "note" for finding in findings] == [True]
-    assert lint(source) == findings
 
 
+CALL = "np.split(np.ones(8), 2)"
+NEWER = "type Rows = list[int]\n"
+
+
+@pytest.mark.parametrize("first_line", ["", NEWER])
 @pytest.mark.parametrize(
-    "call", ["self.net(unused)", "cache.update(unused)", "long(unused)", "x if unused else x"]
+    "statement",
+    [
+        'text = f"""\u00e9\n  {len("ab")}\n    {CALL}\n"""',
+        "text = ('\u65e5' f'{1}'\n    f'{2:{len(CALL)}}')",
+        'text = f"{ {"a": CALL}["a"]!r:>{4}}{1}"',
+        'text = f"{\n    CALL  # why\n}"',
+        'text = t"\u00e9{CALL}{2}"',
+        "def f[\n    T: int,\n](x=CALL): ...",
+        "class A[T]: x = CALL",
+        "class A[T](*CALL): ...",
+        "try: 1\nexcept KeyError, OSError,: CALL",
+        "rows = [*row for row in CALL]",
+        "print(sep='', *CALL)",
+        "x = (yield CALL) if (CALL_FREE := 1) else 2",
+        "with open('a') as f, g(CALL): pass",
+    ],
 )
-def test_what_no_value_depends_on_is_dropped(call):
-    source = f"{HEAD}def long(n):\n{LONG}def f(self, cache, x):\n    unused = 5\n"
-    source += f"    y = {call}\n    return torch.split(y, 2)\n"
-    lines = prune(FileIndex(ast.parse(source), source.split("\n"), MODELLED_METHODS)).lines
-    assert f"    y = {call}" in lines
-    assert ("    unused = 5" in lines) == (" if " in call)
+def test_a_call_is_found_in_its_place(statement, first_line):
+    source = HEAD + first_line + statement.replace("CALL_", "_").replace("CALL", CALL) + "\n"
+    assert [(call.site.start, call.site.text) for call in calls(source)] == [
+        (source.index(CALL), CALL)
+    ]
+
+
+def test_newer_syntax_keeps_its_meaning():
+    guarded = "try:\n    np.split(np.ones(7), 2)\nexcept KeyError, {}:\n    pass\n"
+    assert codes(HEAD + guarded.format("OSError")) == ["SPL108"]
+    assert codes(HEAD + guarded.format("ValueError")) == []
+    flattened = "torch.split(torch.ones(4), [*row for row in [[2, 2]]])[1]\n"
+    assert codes(HEAD + flattened) == ["SPL302"]
+
+
+def test_nothing_is_rewritten_inside_a_template():
+    source = f"{HEAD}text = t'{{{CALL}}}'\n"
+    assert fixed(source, unsafe=True) == source
+    assert fixed(source.replace("t'", "f'")) != source.replace("t'", "f'")
+
+
+def test_a_module_s_names_have_the_values_of_their_own_time():
+    source = "a = 7\nb = a\na = 8\ndef f():\n    a\n    return np.split(np.ones(b), 2)\n"
+    assert codes(HEAD + source) == ["SPL108"]
 
 
 @pytest.mark.parametrize(

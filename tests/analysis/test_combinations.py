@@ -1,4 +1,4 @@
-"""However a value is moved, changed or checked, pruning changes no finding."""
+"""However a value is moved, changed or checked, the evaluator sees it."""
 
 import itertools
 import random
@@ -7,34 +7,29 @@ import combinations
 import pytest
 from hypothesis import settings
 
+from split_lint.analysis.syntax.survey import Survey
 from split_lint.engine.examination import examine
 from split_lint.source.document import Document
 from support import EVERY_CODE, SETTINGS, lint
 
 
-def findings_in(folder, source, options, pruning):
+def findings_in(folder, source, options):
     options = options._replace(root=str(folder))
-    return examine(Document(source), str(folder / "main.py"), options, pruning=pruning).findings
+    return examine(Document(source), str(folder / "main.py"), options).findings
 
 
 @pytest.mark.parametrize("family", combinations.FAMILIES, ids=lambda family: family.__name__)
-def test_pruning_changes_no_finding(family, tmp_path):
+def test_running_a_module_on_demand_changes_no_finding(family, tmp_path, monkeypatch):
     (tmp_path / "helpers.py").write_text(combinations.HEAD)
-    heads = combinations.HEAD, combinations.IMPORTING_HEAD
-    # Pruning keeps more when hazards are on.
-    always, *others = itertools.product(heads, (EVERY_CODE, SETTINGS))
-    in_turn = itertools.cycle(others)
+    heads = itertools.cycle([combinations.HEAD, combinations.IMPORTING_HEAD])
     cases = combinations.cases(family)
-    count = min(settings().max_examples // 7, len(cases))
-    severities = set()
-    for case in random.Random(0).sample(cases, count):
-        for head, options in (always, next(in_turn)):
-            source = family(*case).replace(combinations.HEAD, head)
-            findings = findings_in(tmp_path, source, options, pruning=False)
-            assert findings_in(tmp_path, source, options, pruning=True) == findings, case
-            severities |= {finding.severity for finding in findings}
+    sample = random.Random(0).sample(cases, min(settings().max_examples // 5, len(cases)))
+    sources = [family(*case).replace(combinations.HEAD, next(heads)) for case in sample]
+    on_demand = [findings_in(tmp_path, source, EVERY_CODE) for source in sources]
+    monkeypatch.setattr(Survey, "runs_unseen_code", True)
+    assert [findings_in(tmp_path, source, EVERY_CODE) for source in sources] == on_demand
     # Programs in which nothing is known could not show a difference.
-    assert severities > {"note"}
+    assert {finding.severity for findings in on_demand for finding in findings} > {"note"}
 
 
 def alarms(source):
@@ -95,7 +90,6 @@ def test_what_a_piece_meets_is_seen(cut):
     assert alarms(source) == ["SPL202"]
 
 
-@pytest.mark.parametrize("pruning", [True, False])
 @pytest.mark.parametrize(
     ("check", "expected"),
     [
@@ -108,17 +102,16 @@ def test_what_a_piece_meets_is_seen(cut):
         ("print(utils.divide(len(rows), 2 * n))", []),
     ],
 )
-def test_a_check_by_another_file_is_seen(tmp_path, check, expected, pruning):
+def test_a_check_by_another_file_is_seen(tmp_path, check, expected):
     (tmp_path / "utils.py").write_text(
         "def divide(a, b):\n    assert a % b == 0\n    return a // b\n"
     )
     head = "import numpy as np\nimport utils\nfrom utils import divide\n"
     source = f"{head}def cut(rows):\n    n = 3\n    {check}\n    return np.split(rows, n)\n"
-    found = findings_in(tmp_path, source, EVERY_CODE, pruning)
+    found = findings_in(tmp_path, source, EVERY_CODE)
     assert [finding.code for finding in found if finding.severity != "note"] == expected
 
 
-@pytest.mark.parametrize("pruning", [True, False])
 @pytest.mark.parametrize(
     ("start", "change", "call"),
     [
@@ -126,12 +119,12 @@ def test_a_check_by_another_file_is_seen(tmp_path, check, expected, pruning):
         ("by = [2, 2]", "box = Record(by)\nbox.items.append(3)", "torch.split(torch.ones(7), by)"),
     ],
 )
-def test_a_change_through_another_file_is_seen(tmp_path, start, change, call, pruning):
+def test_a_change_through_another_file_is_seen(tmp_path, start, change, call):
     (tmp_path / "helpers.py").write_text(f"{combinations.HEAD}\ndef turn(a):\n    a.t_()\n")
 
     def after(code):
         source = f"import torch\nfrom helpers import Record, turn\n{start}\n{code}\n{call}\n"
-        found = findings_in(tmp_path, source, SETTINGS, pruning)
+        found = findings_in(tmp_path, source, SETTINGS)
         return [finding.code for finding in found if finding.severity != "note"]
 
     assert after("pass") == ["SPL109"]

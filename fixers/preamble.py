@@ -1,0 +1,93 @@
+"""The top of a module, where a new import can go."""
+
+from __future__ import annotations
+
+import ast
+from dataclasses import dataclass, field
+
+from split_lint.fixers.import_blocks import Block, Line, import_alone_on, line_of
+from split_lint.source.document import Document
+from split_lint.source.nodes import dotted_name, last_name, text_of
+from split_lint.source.project import Project
+
+_PATH_CHANGERS = ("path.append", "path.extend", "path.insert", "addsitedir", "os.chdir")
+
+
+@dataclass
+class Preamble:
+    blocks: list[Block] = field(default_factory=list)
+    # What must stay above every import, and the first statement that is no import.
+    docstring: Line | None = None
+    first: ast.stmt | None = None
+
+
+def read_preamble(document: Document, project: Project, after: int, before: int) -> Preamble:
+    """Other statements do not end it until the offset `after`. It ends by the offset `before`."""
+    preamble, body = Preamble(), document.syntax.module.body
+    block: Block | None = None
+    for statement in body:
+        line = line_of(document, statement)
+        if line.end <= before and import_alone_on(line):
+            if block is None or not document.same_section(block.start, line.start):
+                preamble.blocks.append(block := Block(document, project, line.start, line.start))
+            block.take(line)
+            continue
+        block = None
+        if line.end <= before and _must_lead(statement, is_first=statement is body[0]):
+            preamble.docstring = line
+        elif line.start >= after:
+            preamble.first = preamble.first or (None if _is_magic(statement) else statement)
+            if line.end > before or not _may_stand_among_imports(statement):
+                break
+    return preamble
+
+
+def _must_lead(statement: ast.stmt, is_first: bool) -> bool:
+    if isinstance(statement, ast.ImportFrom):
+        return statement.module == "__future__"
+    return is_first and isinstance(statement, ast.Expr) and text_of(statement.value) is not None
+
+
+def _is_magic(statement: ast.stmt) -> bool:
+    """A notebook's magics are masked as `0` or `...`."""
+    value = statement.value if isinstance(statement, ast.Expr) else None
+    return isinstance(value, ast.Constant) and value.value in (0, ...)
+
+
+def _may_stand_among_imports(statement: ast.stmt) -> bool:
+    """Whether ruff takes the imports after it to be at the top still."""
+    match statement:
+        case ast.If() | ast.Try() | ast.With():
+            return True
+        case ast.Assign(targets=[subject, *_]) | ast.AnnAssign(subject) | ast.AugAssign(subject):
+            name = dotted_name(subject.value if isinstance(subject, ast.Subscript) else subject)
+        case ast.Expr(ast.Call(func=subject)):
+            name = dotted_name(subject)
+        case _:
+            return _is_magic(statement)
+    is_dunder = name.isidentifier() and name.startswith("__") and name.endswith("__")
+    return is_dunder or f"{name}.".startswith(("sys.path.", "os.environ."))
+
+
+def path_is_set_at(document: Document) -> int:
+    """Where the first statement starts that follows all changes of the path; 0 for none."""
+    syntax = document.syntax
+    rows = sorted(
+        {row for word in ("path", "addsitedir", "chdir") for row in syntax.rows_with(word)}
+    )
+    changes = [found for found in syntax.nodes_on(rows) if _sets_path(found.node)]
+    if not changes:
+        return 0
+    *_, outermost, _ = (changes[-1].node, *changes[-1].around())
+    last = outermost.end_lineno if isinstance(outermost, ast.stmt) else 0
+    later = (statement for statement in syntax.module.body if statement.lineno > (last or 0))
+    return next((line_of(document, statement).start for statement in later), len(document.code))
+
+
+def _sets_path(node: ast.AST) -> bool:
+    if isinstance(node, ast.Call):
+        callee = f".{last_name(getattr(node.func, 'value', None))}.{last_name(node.func)}"
+        return callee.endswith(tuple(f".{name}" for name in _PATH_CHANGERS))
+    if not isinstance(node, ast.Attribute | ast.Subscript) or type(node.ctx) is not ast.Store:
+        return False
+    return dotted_name(node.value if isinstance(node, ast.Subscript) else node) == "sys.path"

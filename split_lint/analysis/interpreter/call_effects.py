@@ -1,0 +1,70 @@
+"""What a call may do to its receiver and its arguments."""
+
+from __future__ import annotations
+
+import ast
+from typing import TYPE_CHECKING
+
+from split_lint.analysis.domain.values import Reference, listed
+from split_lint.analysis.interpreter.objects import Class, Routine
+from split_lint.analysis.operations.operators import truth
+from split_lint.analysis.syntax.effects import changes_receiver
+from split_lint.semantics.errors import EXPECTED, expects_error
+from split_lint.semantics.names import MUTATORS, PURE_CALLS, RUN_UNSEEN_CODE
+
+if TYPE_CHECKING:
+    from split_lint.analysis.interpreter.calls import Invocation
+    from split_lint.analysis.interpreter.expressions import Expressions
+
+# These keep their arguments in the value that they return, and nowhere else.
+_CONTAINERS = ("argparse.Namespace", "builtins.dict", "types.SimpleNamespace")
+_LEAVE_THE_NUMBERS = ("requires_grad_", "detach_", "share_memory_")
+
+
+def apply_effects(expressions: Expressions, call: Invocation, was_followed: bool) -> None:
+    frame = expressions.frame
+    if call.name in RUN_UNSEEN_CODE and frame.parent is None:
+        expressions.names.forget_all()
+    if expects_error(call.name) or EXPECTED in frame.guards.handlers:
+        frame.program.callers.expected.update(v.node for v in call.values if type(v) is Routine)
+    is_named = isinstance(call.callee, Routine) and call.callee.name == call.name
+    is_here = isinstance(call.callee, Routine) and call.callee.frame.program is frame.program
+    is_seen = was_followed and is_named and is_here and not call.given.is_open
+    if call.name not in PURE_CALLS and not is_seen and not _keeps_in_view(expressions, call):
+        for argument, value in zip(call.passed, call.values, strict=True):
+            if not argument.star:
+                expressions.names.escape(value)
+    _apply_keywords(expressions, call)
+    _change_receiver(expressions, call)
+
+
+def _keeps_in_view(expressions: Expressions, call: Invocation) -> bool:
+    callee = call.callee
+    path = callee.path if isinstance(callee, Reference) else ""
+    is_record = isinstance(callee, Class) and not callee.member("__init__")
+    if is_record and isinstance(callee, Class) and callee.frame.program is not expressions.program:
+        given = zip(call.passed, call.values, strict=True)
+        is_record = all(type(a.value) is ast.List or not listed(v).ids for a, v in given)
+    is_container = path in _CONTAINERS or is_record
+    return path == "typing.cast" or (is_container and call.node is expressions.holder)
+
+
+def _apply_keywords(expressions: Expressions, call: Invocation) -> None:
+    for argument, value in zip(call.passed, call.values, strict=True):
+        if argument.keyword == "inplace" and truth(value) and call.values[0].split:
+            first = call.passed[0].value
+            expressions.targets.edit_in_place(call.node, first, call.values[0], "inplace=True")
+        elif argument.keyword == "out":
+            # torch resizes the array that it is told to write to.
+            expressions.targets.change(argument.value, value, reshapes=True)
+
+
+def _change_receiver(expressions: Expressions, call: Invocation) -> None:
+    func, base, name = call.node.func, call.base, call.name
+    if base is None or isinstance(base, Reference) or not changes_receiver(name):
+        return
+    assert isinstance(func, ast.Attribute)
+    if name in MUTATORS or name in _LEAVE_THE_NUMBERS or name.endswith("__"):
+        expressions.targets.change(func.value, base)
+    else:
+        expressions.targets.edit_in_place(call.node, func.value, base, name)

@@ -1,0 +1,128 @@
+"""Evaluating tuples, lists and dicts, written out or as comprehensions."""
+
+from __future__ import annotations
+
+import ast
+from collections.abc import Callable
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any
+
+from split_lint.analysis.domain.state import State
+from split_lint.analysis.domain.values import (
+    Items,
+    Mapping,
+    Text,
+    Unknown,
+    Value,
+    another,
+    ending_in,
+    reduced_to_hint,
+)
+from split_lint.analysis.operations.builtin_calls import each
+from split_lint.analysis.syntax.effects import Effects
+
+if TYPE_CHECKING:
+    from split_lint.analysis.interpreter.expressions import Expressions
+
+_Comprehension = ast.ListComp | ast.GeneratorExp | ast.SetComp | ast.DictComp
+
+
+def _sequence(expressions: Expressions, node: ast.Tuple | ast.List) -> Value:
+    kind = "tuple" if type(node) is ast.Tuple else "list"
+    items: list[Value] = []
+    # The last starred value whose items are unknown, and the number of items before it.
+    gap: tuple[Value, int] | None = None
+    for element in node.elts:
+        if type(element) is not ast.Starred:
+            items.append(expressions.evaluate(element))
+            continue
+        value = expressions.evaluate(element.value)
+        if isinstance(value, Items) and value.kind != "iterator" and value.items is not None:
+            items += value.items
+        else:
+            gap = value, len(items)
+    result = ending_in(gap[0], items[gap[1] :], kind) if gap else Items.of(items, kind)
+    return _holding(expressions, node, result, items)
+
+
+def _dict(expressions: Expressions, node: ast.Dict) -> Value:
+    entries: dict[str, Value] = {}
+    values = []
+    is_known = True
+    for key_node, value_node in zip(node.keys, node.values, strict=True):
+        key, value = key_node and expressions.evaluate(key_node), expressions.evaluate(value_node)
+        values += [value] if key else []
+        if isinstance(key, Text) and key.text:
+            entries[key.text] = value
+        else:
+            is_known = False
+    mapping = Mapping(entries if is_known else None, ids=frozenset({object()}))
+    return _holding(expressions, node, mapping, values)
+
+
+def _holding(expressions: Expressions, node: ast.AST, result: Value, parts: list[Value]) -> Value:
+    if node is not expressions.holder or not any(result.parts):
+        for part in parts:
+            expressions.names.escape(part)
+    return result
+
+
+def _list_comprehension(expressions: Expressions, node: ast.ListComp | ast.GeneratorExp) -> Value:
+    (element,), source = _comprehend(expressions, node, [node.elt])
+    kind = "list" if isinstance(node, ast.ListComp) else "iterator"
+    if isinstance(node.elt, ast.Starred):
+        return Items(kind, ids=frozenset({object()}))
+    if source is None:
+        return Items(kind, element=another(element), ids=frozenset({object()}))
+    split = source.split if isinstance(source, Items) else None
+    return replace(each(source, element, kind), split=split)
+
+
+def _set_comprehension(expressions: Expressions, node: ast.SetComp) -> Value:
+    _comprehend(expressions, node, [node.elt])
+    return Unknown(foreign=True)
+
+
+def _dict_comprehension(expressions: Expressions, node: ast.DictComp) -> Value:
+    _comprehend(expressions, node, [node.key, node.value])
+    return Mapping()
+
+
+def _comprehend(
+    expressions: Expressions, node: _Comprehension, parts: list[ast.expr]
+) -> tuple[list[Value], Value | None]:
+    """The parts' values, and the iterable where the result has one item for each of its own."""
+    frame, loops = expressions.frame, node.generators
+    if expressions.program.survey.may_have_walrus and (effects := Effects(node)).binds:
+        expressions.names.forget(effects)
+    outer, history = frame.state, frame.names.history
+    own_names = Effects(*(loop.target for loop in loops)).mentions
+    sources = [expressions.evaluate(loops[0].iter)]
+    shadowed = {name: history.pop(name, []) for name in own_names}
+    for loop in loops:
+        sources += [] if loop is loops[0] else [expressions.evaluate(loop.iter)]
+        frame.state = State(frame.state)
+        expressions.targets.loop_over(loop.target, loop.iter, sources[-1])
+        for condition in loop.ifs:
+            frame.state = expressions.condition(condition).branch(True)
+    routines = len(frame.names.routines)
+    values = [expressions.evaluate(part) for part in parts]
+    # A lambda in here reads the loop's names later, through the frame's history.
+    has_lambda = any(type(r.node) is ast.Lambda for r in frame.names.routines[routines:])
+    for name, earlier in shadowed.items():
+        own = history.pop(name, [])[-1:] if has_lambda else history.pop(name, [])[:0]
+        if kept := [*earlier, *map(reduced_to_hint, own)]:
+            history[name] = kept
+    frame.state = outer
+    return values, sources[0] if len(loops) == 1 and not loops[0].ifs else None
+
+
+HANDLERS: dict[type, Callable[[Expressions, Any], Value]] = {
+    ast.Tuple: _sequence,
+    ast.List: _sequence,
+    ast.Dict: _dict,
+    ast.ListComp: _list_comprehension,
+    ast.GeneratorExp: _list_comprehension,
+    ast.SetComp: _set_comprehension,
+    ast.DictComp: _dict_comprehension,
+}

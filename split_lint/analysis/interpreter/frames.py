@@ -1,0 +1,115 @@
+"""One run of a module, class body or function, and what is kept about it."""
+
+from __future__ import annotations
+
+import ast
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, NamedTuple
+
+from split_lint.analysis.call import SplitCall
+from split_lint.analysis.domain.state import State
+from split_lint.analysis.domain.values import Value
+from split_lint.analysis.syntax.effects import Effects
+from split_lint.semantics.symbolic import Expr, Symbol
+
+if TYPE_CHECKING:
+    from split_lint.analysis.interpreter.objects import Instance, Routine
+    from split_lint.analysis.interpreter.program import Program
+
+
+class Purpose(NamedTuple):
+    """Why the code is run."""
+
+    # For a run with a caller's arguments: that caller, in words, and how many led to it.
+    premise: str | None = None
+    callers: int = 0
+    # A quiet run only finds out a result or an object's attributes, and records no call.
+    is_quiet: bool = False
+    # How many followed calls deep it is.
+    nesting: int = 0
+
+
+class Guards(NamedTuple):
+    """What the `try`, `with` and decorators around a statement do to it."""
+
+    handlers: tuple[str, ...] = ()
+    gradients_off: bool = False
+    is_jitted: bool = False
+
+    def handling(self, *exceptions: str) -> Guards:
+        return self._replace(handlers=self.handlers + exceptions)
+
+
+@dataclass(eq=False)
+class Names:
+    """What a scope has bound, beside the present values that its `State` holds."""
+
+    # Every value that each name has had, for inner functions that may run at any time.
+    history: dict[str, list[Value]] = field(default_factory=dict)
+    # Values from outside the frame, kept so that each has one symbol.
+    borrowed: dict[str, Value] = field(default_factory=dict)
+    routines: list[Routine] = field(default_factory=list)
+    parameters: tuple[str, ...] = ()
+
+
+@dataclass(eq=False)
+class Mutations:
+    """The objects that may have been changed in place. A followed call shares its caller's."""
+
+    changed: set[object] = field(default_factory=set)
+    reshaped: set[object] = field(default_factory=set)
+
+
+@dataclass(eq=False)
+class Exits:
+    """What the `return`s gave, and how many of them, `break`s and `continue`s have been passed."""
+
+    results: list[Value] = field(default_factory=list)
+    count: int = 0
+    yields: bool = False
+
+
+@dataclass(eq=False)
+class Notes:
+    """What the run has seen the code do."""
+
+    calls: dict[ast.Call, SplitCall] = field(default_factory=dict)
+    checked_divisors: set[Expr] = field(default_factory=set)
+    # The unknown objects that were used as only an array is (True), or as none is (False).
+    used_as_array: dict[Symbol, bool] = field(default_factory=dict)
+    # What each `append` was given.
+    appended: dict[ast.AST, Value] = field(default_factory=dict)
+    # The symbols that have been passed to other calls.
+    handed_on: set[Symbol] = field(default_factory=set)
+
+
+@dataclass(eq=False)
+class Frame:
+    program: Program
+    node: ast.AST
+    parent: Frame | None = None
+    name: str = ""
+    purpose: Purpose = field(default=Purpose())
+    guards: Guards = field(default=Guards())
+    receiver: Instance | None = None
+    state: State = field(default_factory=State)
+    names: Names = field(default_factory=Names)
+    mutations: Mutations = field(default_factory=Mutations)
+    exits: Exits = field(default_factory=Exits)
+    notes: Notes = field(default_factory=Notes)
+
+    def inner(self, node: ast.AST, name: str = "") -> Frame:
+        """A frame for code that is defined in this one."""
+        return Frame(self.program, node, self, f"{self.name}.{name}" if self.name else name)
+
+    @property
+    def premise(self) -> str | None:
+        return self.purpose.premise
+
+    @property
+    def place(self) -> tuple[State, int]:
+        """Equal for two statements where the first is always followed by the second."""
+        return self.state, self.exits.count
+
+    def inner_effects(self, name: str) -> list[Effects]:
+        return self.program.survey.scopes.inner_effects(self.node, name)

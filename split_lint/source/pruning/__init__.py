@@ -1,1 +1,0 @@
-"""Source in, smaller source and a line map out. It knows names, never values."""
