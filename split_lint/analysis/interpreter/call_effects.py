@@ -5,7 +5,7 @@ from __future__ import annotations
 import ast
 from typing import TYPE_CHECKING
 
-from split_lint.analysis.domain.values import Reference, listed
+from split_lint.analysis.domain.values import Reference
 from split_lint.analysis.interpreter.objects import Class, Routine
 from split_lint.analysis.operations.operators import truth
 from split_lint.analysis.syntax.effects import changes_receiver
@@ -27,9 +27,7 @@ def apply_effects(expressions: Expressions, call: Invocation, was_followed: bool
         expressions.names.forget_all()
     if expects_error(call.name) or EXPECTED in frame.guards.handlers:
         frame.program.callers.expected.update(v.node for v in call.values if type(v) is Routine)
-    is_named = isinstance(call.callee, Routine) and call.callee.name == call.name
-    is_here = isinstance(call.callee, Routine) and call.callee.frame.program is frame.program
-    is_seen = was_followed and is_named and is_here and not call.given.is_open
+    is_seen = was_followed and not call.given.is_open
     if call.name not in PURE_CALLS and not is_seen and not _keeps_in_view(expressions, call):
         for argument, value in zip(call.passed, call.values, strict=True):
             if not argument.star:
@@ -42,9 +40,6 @@ def _keeps_in_view(expressions: Expressions, call: Invocation) -> bool:
     callee = call.callee
     path = callee.path if isinstance(callee, Reference) else ""
     is_record = isinstance(callee, Class) and not callee.member("__init__")
-    if is_record and isinstance(callee, Class) and callee.frame.program is not expressions.program:
-        given = zip(call.passed, call.values, strict=True)
-        is_record = all(type(a.value) is ast.List or not listed(v).ids for a, v in given)
     is_container = path in _CONTAINERS or is_record
     return path == "typing.cast" or (is_container and call.node is expressions.holder)
 
