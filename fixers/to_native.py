@@ -28,48 +28,66 @@ def explicit_keyword(function: Function, meaning: str) -> str | None:
 
 
 def rewrite_to_native(call: SplitCall, imports: Imports, *, safe: bool) -> Rewrite | None:
-    function, array, amount = call.function, call.array, call.argument
-    if array is None or amount is None or call.reading is None or not can_rewrite(call):
+    if call.array is None or call.argument is None or call.reading is None or not can_rewrite(call):
         return None
-    text = CallText(call, imports.document)
-    part = text.part_of(amount)
-    keyword = explicit_keyword(function, call.meaning)
-    releases: tuple[str, ...] = ()
-    is_torch_split = (
-        function.library == "torch" and function.name == "split" and function.has_api_twin
-    )
-    if (
-        is_torch_split
-        and array.position is not None
-        and (call.meaning == "size" or not call.module_text)
-    ):
-        # `torch.split` has no keyword that TorchScript and eager mode share; the method has.
-        if array.position != 0:
-            return None
-        receiver = text.part_of(array)
-        text.remove(receiver)
-        method = "split" if call.meaning == "size" else "split_with_sizes"
-        text.callee = f"{as_primary(receiver.value)}.{method}"
-        keyword, releases = ("split_size" if call.meaning == "size" else None), (call.root_name,)
+    function, text = call.function, CallText(call, imports.document)
+    is_torch_split = (function.library, function.name) == (
+        "torch",
+        "split",
+    ) and function.has_api_twin
+    is_function = call.array.position is not None
+    # `torch.split` has no keyword that TorchScript and eager mode share; the method has.
+    as_method = is_torch_split and is_function and (call.meaning == "size" or not call.module_text)
+    if as_method:
+        keyword = _as_torch_method(call, text)
     elif is_torch_split and call.meaning == "lengths":
-        if call.module_text.endswith("functional"):
-            return None
-        text.keep_callee("split_with_sizes")
-        if array.keyword:
-            text.part_of(array).keyword = None if array.position == 0 else "input"
-    elif keyword is None or (keyword == "indices" and not _is_plain_list(call)):
-        return None
+        keyword = _as_split_with_sizes(call, text)
     else:
-        text.keep_callee()
+        keyword = _with_keyword(call, text)
+    if keyword is None:
+        return None
+    _name_arguments(call, text, keyword)
+    edit = text.edit()
+    title = f"Use `{keyword}=`" if keyword else "Use `split_with_sizes`"
+    return edit and Rewrite(title, edit, safe, (), (call.root_name,) if as_method else ())
+
+
+# Each of these sets the callee, and gives the argument's keyword: empty where it needs none, and
+# None where the call cannot be written that way.
+def _as_torch_method(call: SplitCall, text: CallText) -> str | None:
+    if call.array is None or call.array.position != 0:
+        return None
+    text.remove(receiver := text.part_of(call.array))
+    method = "split" if call.meaning == "size" else "split_with_sizes"
+    text.callee = f"{as_primary(receiver.value)}.{method}"
+    return "split_size" if call.meaning == "size" else ""
+
+
+def _as_split_with_sizes(call: SplitCall, text: CallText) -> str | None:
+    if call.array is None or call.module_text.endswith("functional"):
+        return None
+    text.keep_callee("split_with_sizes")
+    if call.array.keyword:
+        text.part_of(call.array).keyword = None if call.array.position == 0 else "input"
+    return explicit_keyword(call.function, call.meaning) or ""
+
+
+def _with_keyword(call: SplitCall, text: CallText) -> str | None:
+    text.keep_callee()
+    keyword = explicit_keyword(call.function, call.meaning)
+    return None if keyword == "indices" and not _is_plain_list(call) else keyword
+
+
+def _name_arguments(call: SplitCall, text: CallText, keyword: str) -> None:
+    """Whatever follows a keyword needs one too."""
+    assert call.argument is not None
+    part = text.part_of(call.argument)
     is_positional = all(earlier.keyword is None for earlier in text.parts[: text.parts.index(part)])
     part.keyword = keyword or (None if is_positional else "split_sizes")
     if part.keyword and call.axis_argument and call.axis_argument.keyword is None:
-        text.part_of(call.axis_argument).keyword = function.axis_keywords[0]
+        text.part_of(call.axis_argument).keyword = call.function.axis_keywords[0]
     for name, other in call.others.items():
         text.part_of(other).keyword = name
-    edit = text.edit()
-    title = f"Use `{keyword}=`" if keyword else "Use `split_with_sizes`"
-    return edit and Rewrite(title, edit, safe, (), releases)
 
 
 def _is_plain_list(call: SplitCall) -> bool:

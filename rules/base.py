@@ -21,6 +21,8 @@ class Problem(NamedTuple):
     intent: Intent | None = None
     # Where later code ends that is part of the fault. The finding reaches that far.
     reaches: int = 0
+    # The code that earlier releases gave it. Whatever silences that one silences this.
+    former_code: str | None = None
 
 
 class Trait(Flag):

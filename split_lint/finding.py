@@ -66,6 +66,8 @@ class Finding(NamedTuple):
     # What the baseline knows the finding by: its scope and the call, without layout.
     identity: str = ""
     fix: Fix | None = None
+    # The code that earlier releases gave it, where that differs.
+    former_code: str | None = None
 
     @property
     def severity(self) -> str:

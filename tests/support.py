@@ -1,5 +1,6 @@
 """Ways into the product that the tests share."""
 
+import ast
 import json
 import os
 import re
@@ -148,3 +149,13 @@ def blocks(page, language):
     """The code blocks of one language in a page of the docs."""
     text = (ROOT / page).read_text()
     return re.findall(rf"^```{language}\n(.*?)^```", text, re.MULTILINE | re.DOTALL)
+
+
+def value_of(snippet):
+    """The value of a snippet's last expression, in a function of `n: int`, `x` and `y`."""
+    tree = ast.parse(snippet)
+    *statements, last = map(ast.unparse, tree.body)
+    body = textwrap.indent("\n".join([*statements, f"np.split({last}, 1)"]), "    ")
+    head = "import math, keras, torch, einops, numpy as np, tensorflow as tf, jax.numpy as jnp"
+    found = calls(f"{head}\ndef snippet(n: int, x, y):\n{body}\n")
+    return next(call for call in found if call.site.text == f"np.split({last}, 1)").array_value

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import NamedTuple
@@ -74,6 +75,8 @@ class Context(NamedTuple):
     tested: frozenset[Symbol] = frozenset()
     # The symbols that the function has passed to other calls before this one.
     handed_on: frozenset[Symbol] = frozenset()
+    # In a strict run: what it has refused to take for granted, in words.
+    distrusted: tuple[str, ...] = ()
 
 
 @dataclass(eq=False, kw_only=True)
@@ -109,6 +112,8 @@ class SplitCall:
     # The code has checked that the argument divides the length.
     is_checked_even: bool = False
 
+    # Gives the same call from a run that trusts nothing which other code could change.
+    strictly: Callable[[], SplitCall | None] | None = None
     # For a variant: what it takes for granted, in words.
     premise: str | None = None
     # The same call with a caller's arguments, or with defaults and other assumed numbers.

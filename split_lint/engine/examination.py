@@ -12,6 +12,7 @@ from split_lint.engine.verdict import verdicts
 from split_lint.finding import Edit, Finding, Fix, LocatedEdit, Rewrite
 from split_lint.fixers.choose import choose_rewrite
 from split_lint.fixers.imports import Imports
+from split_lint.rules.base import Problem, Rule
 from split_lint.settings import Settings
 from split_lint.source.document import Document
 from split_lint.source.lexing import STRING_OR_COMMENT
@@ -49,44 +50,52 @@ def examine(
     """Raises `FileError` where the document cannot be analysed."""
     files_read: set[str] = set()
     calls = find_calls(document, path, settings, files_read=files_read)
-    with_hazards = settings.has_hazards
-    judged = [(call, *verdict) for call in calls for verdict in verdicts(call, with_hazards)]
-    codes = {rule.code for _, rule, _ in judged}
-    reported = {code for code in codes if settings.reports(code, path)}
-    directives = noqa.Directives(document) if heeds_noqa and reported else None
     imports = imports_of(document, path, settings, calls)
+    directives = noqa.Directives(document) if heeds_noqa else None
     diagnoses = []
-    for call, rule, problem in judged:
-        end = _end_of(document, call.site.end, problem.reaches)
-        if rule.code not in reported or (
-            directives and directives.suppress(rule.code, call.site.start, end)
-        ):
-            continue
-        rewrite = (
-            choose_rewrite(call, rule.code, problem.intent, imports, settings)
-            if with_fixes
-            else None
-        )
-        import_edits = rewrite and imports.edits([rewrite])
-        fix = None
-        if rewrite and import_edits is not None:
-            edits = sorted([*import_edits, rewrite.edit])
-            fix = Fix(
-                rewrite.title, rewrite.safe, tuple(_located(document, edit) for edit in edits)
+    for call in calls:
+        for rule, problem in verdicts(call, settings.has_hazards):
+            start, end = call.site.start, _end_of(document, call.site.end, problem.reaches)
+            codes = [rule.code, *filter(None, [problem.former_code])]
+            if not all(settings.reports(code, path) for code in codes):
+                continue
+            if directives and any(directives.suppress(code, start, end) for code in codes):
+                continue
+            diagnosis = Diagnosis(_finding(document, call, rule, problem, end), call, None)
+            diagnoses.append(
+                _with_fix(diagnosis, problem, imports, settings) if with_fixes else diagnosis
             )
-        lines = document.lines_of(call.site.start, end)[:_MOST_EXCERPT_LINES]
-        finding = Finding(
-            rule.code,
-            rule.name,
-            problem.message,
-            document.locate(call.site.start),
-            document.locate(end),
-            "\n".join(line[:_WIDEST_EXCERPT] for line in lines),
-            f"{call.context.scope}: {one_line(call.site.text)}",
-            fix,
-        )
-        diagnoses.append(Diagnosis(finding, call, rewrite if fix else None))
     return Examination(diagnoses, calls, imports, files_read | imports.surroundings.files_read)
+
+
+def _finding(
+    document: Document, call: SplitCall, rule: Rule, problem: Problem, end: int
+) -> Finding:
+    lines = document.lines_of(call.site.start, end)[:_MOST_EXCERPT_LINES]
+    return Finding(
+        rule.code,
+        rule.name,
+        problem.message,
+        document.locate(call.site.start),
+        document.locate(end),
+        excerpt="\n".join(line[:_WIDEST_EXCERPT] for line in lines),
+        identity=f"{call.context.scope}: {one_line(call.site.text)}",
+        former_code=problem.former_code,
+    )
+
+
+def _with_fix(
+    diagnosis: Diagnosis, problem: Problem, imports: Imports, settings: Settings
+) -> Diagnosis:
+    finding, call, _ = diagnosis
+    rewrite = choose_rewrite(call, finding.code, problem.intent, imports, settings)
+    import_edits = imports.edits([rewrite]) if rewrite else None
+    if rewrite is None or import_edits is None:
+        return diagnosis
+    edits = (_located(imports.document, edit) for edit in sorted([*import_edits, rewrite.edit]))
+    return Diagnosis(
+        finding._replace(fix=Fix(rewrite.title, rewrite.safe, tuple(edits))), call, rewrite
+    )
 
 
 def _end_of(document: Document, call_end: int, fault_end: int) -> int:

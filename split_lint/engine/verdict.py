@@ -43,9 +43,23 @@ def _as_certain_as_it_is(call: SplitCall, rule: Rule, problem: Problem) -> Verdi
     """The one place that lets an SPL1 stand: any assumption makes it a warning."""
     if versions := _versions(call, rule):
         problem = _prefixed(problem, f"this {versions}")
+    certain = _rule_for(Trait.ERROR_IN_SOME_VERSIONS) if versions else rule
     if assumption := _assumption(call, rule):
         return _rule_for(Trait.ERROR_ON_AN_ASSUMPTION), _prefixed(problem, assumption)
-    return _rule_for(Trait.ERROR_IN_SOME_VERSIONS) if versions else rule, problem
+    if trust := _trust(call, rule):
+        problem = problem._replace(former_code=certain.code)
+        return _rule_for(Trait.ERROR_ON_AN_ASSUMPTION), _prefixed(problem, trust)
+    return certain, problem
+
+
+def _trust(call: SplitCall, rule: Rule) -> str:
+    """What the error takes for granted, where a strict run does not find it again."""
+    twin = call.strictly() if call.strictly else call
+    problem = twin and rule.find(twin)
+    if twin and problem and not _is_expected(twin, problem) and not _assumption(twin, rule):
+        return ""
+    latest = list(dict.fromkeys(reversed(twin.context.distrusted)))[:2] if twin else []
+    return ", and ".join(reversed(latest)) or "if no other code changes its values"
 
 
 def _likely_bug(call: SplitCall) -> Verdict | None:

@@ -75,14 +75,10 @@ def _build() -> str:
     ).hexdigest()
 
 
-def _finding(
-    code: str, name: str, message: str, start: Any, end: Any, excerpt: str, identity: str, fix: Any
-) -> Finding:
-    if fix is not None:
+def _finding(*row: Any) -> Finding:
+    finding = Finding(*row)
+    if fix := finding.fix:
         title, safe, edits = fix
-        fix = Fix(
-            title,
-            safe,
-            tuple(LocatedEdit(Location(*a), Location(*b), text) for a, b, text in edits),
-        )
-    return Finding(code, name, message, Location(*start), Location(*end), excerpt, identity, fix)
+        located = (LocatedEdit(Location(*a), Location(*b), text) for a, b, text in edits)
+        fix = Fix(title, safe, tuple(located))
+    return finding._replace(start=Location(*finding.start), end=Location(*finding.end), fix=fix)

@@ -37,6 +37,8 @@ SEPARATORS = ("os.linesep", "os.path.sep", "os.pathsep", "os.sep")
 UNCOVERED_LIBRARIES = frozenset(
     {"ivy", "jittor", "megengine", "mindspore", "mxnet", "oneflow", "tinygrad", "xarray"}
 )
+# Libraries whose arrays cannot be changed in place.
+IMMUTABLE_LIBRARIES = ("jax", "tensorflow")
 # Libraries whose containers have a tensor's methods, `split` and `chunk` among them.
 LOOK_ALIKE_LIBRARIES = frozenset({"pyarrow", "tensordict", "torchrec", "torchrl", "verl"})
 # Importing one of these, anywhere in a file, is evidence about the file's arrays.
@@ -70,12 +72,18 @@ PURE_CALLS = CALL_NAMES | {
     *("critical", "debug", "error", "exception", "info", "log", "pformat", "pprint", "warn"),
     *("warning", "warning_once"),
 }
+# Those among them that can be told, by position, to write their result to an array.
+WITH_POSITIONAL_OUT = frozenset(
+    {"all", "any", "concatenate", "cumsum", "max", "min", "prod", "stack", "sum"}
+)
 # Methods that change a list or dict, and methods that change an array's shape, in place.
 MUTATORS = frozenset(
     {"append", "clear", "extend", "fill", "insert", "pop", "popitem", "put", "remove", "reverse"}
     | {
         "add",
         "add_module",
+        "add_sublayer",
+        "register_module",
         "setdefault",
         "sort",
         "update",

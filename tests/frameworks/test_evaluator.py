@@ -140,11 +140,16 @@ def compare(program):
     except Exception:
         assume(False)
     source = before + split
-    # After a loop, nothing may be left that shows `x` to be an array.
-    claimed = next((call.length for call in calls(source) if call.site.start >= len(before)), None)
+    found = [call for call in calls(source) if call.site.start >= len(before)]
+    claimed = found[0].length if found else None
     if claimed is not None and claimed.value is not None:
         assert claimed.value == namespace["x"].shape[axis]
     findings = lint(source)
+    # Only a loop or a `try` can leave nothing that shows a method's receiver to be an array.
+    assert found or ("= x." in split and ("for _" in before or "try:" in before))
+    # A count that divides, and two halves, are all that need no note.
+    is_reported = any(finding.start.row == source.count("\n") for finding in findings)
+    assert is_reported or not found or found[0].has_remainder_policy
     errors = [f.start.row for f in findings if f.code < "SPL2"]
     assert set(errors) <= {source.count("\n")}
     try:

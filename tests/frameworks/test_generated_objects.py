@@ -4,7 +4,7 @@ from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 from libraries import run
 
-from support import fixed, lint
+from support import calls, fixed, lint
 
 HEAD = """import numpy as np
 import pyarrow as pa
@@ -134,6 +134,9 @@ def test_a_program_that_works_has_no_error_and_survives_its_fixes(source):
     except Exception:
         assume(False)
     findings = lint(source)
+    is_look_alike = "thing" in source
+    assert is_look_alike or len(calls(source)) == 1
+    assert is_look_alike or findings or calls(source)[0].has_remainder_policy
     assert [finding.message for finding in findings if finding.code < "SPL2"] == []
     for style in ("api", "native"):
         assert result_of(fixed(source, fix_style=style)) == before

@@ -83,3 +83,33 @@ def test_a_library_function_that_is_replaced(replacement, call):
     subprocess.run([sys.executable, "-c", HEAD + source], check=True)
     assert len(errors(f"{call}\n")) == 1
     assert lint(HEAD + source) == []
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        "step = 't' + '_'\ngetattr(x, step)()",
+        "key = 'da' + 'ta'\nsetattr(x, key, torch.ones(4, 7))",
+        "turn = eval('lambda a: a.t_()')\nturn(x)",
+        "turn = eval('lambda box: box[0].t_()')\nturn([x])",
+        "turn = eval('lambda a: a.t_()')\ndef later():\n    turn(x)\nlater()",
+        "for step in eval('[torch.t, lambda a: a.t_()]'):\n    step(x)",
+    ],
+)
+def test_a_reshape_by_unseen_code(change):
+    assert_only_the_change_mends("x = torch.ones(7, 4)\n{}\ntorch.split(x, [2, 2])\n", change)
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        "np.cumsum([2, 3], 0, None, a)",
+        "np.array([[1, 2], [1, 3]]).sum(0, None, a)",
+        "box = [a]\nbox[0].ravel()[0] = 5",
+        "box = dict(a=a)\nbox['a'].ravel()[0] = 5",
+        "box = (1, a)\nview = box[1].T\nview[0] = 5",
+    ],
+)
+def test_a_write_by_position_or_through_a_container(change):
+    program = "a = np.array([2, 2])\n{}\ntorch.split(torch.ones(7), a.tolist())\n"
+    assert_only_the_change_mends(program, change)

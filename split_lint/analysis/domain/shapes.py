@@ -19,7 +19,8 @@ class Shape:
     dims: tuple[Expr, ...] = ()
     # Stands for the unknown leading dimensions. None where `dims` is the whole shape.
     rest: Symbol | None = None
-    # The rank where the input has a batch axis, as a convolution's nearly always has.
+    # The rank where the input has a batch axis, as a convolution's nearly always has; or 1, for
+    # a size that may be a whole shape.
     likely_rank: int | None = None
 
     @staticmethod
@@ -38,7 +39,8 @@ class Shape:
 
     def position(self, axis: int) -> int | None:
         """Where an axis lies in `dims`."""
-        index = axis + len(self.dims) if axis < 0 else axis if self.rest is None else -1
+        is_counted_from_start = self.rest is None or self.likely_rank == len(self.dims) == 1
+        index = axis + len(self.dims) if axis < 0 else axis if is_counted_from_start else -1
         return index if 0 <= index < len(self.dims) else None
 
     def dim(self, axis: int) -> Expr:

@@ -178,6 +178,8 @@ class Layer(Value):
     keeps_other_axes: bool = False
     adds_axis: bool = False
     may_return_anything: bool = False
+    # Its channel axis is the one that a global setting of Keras chooses.
+    follows_global_layout: bool = False
 
 
 def _weight(values: Iterable[Value | None]) -> int:
@@ -346,17 +348,28 @@ def join(first: Value, second: Value) -> Value:
 
 
 def _join_kinds(first: Value, second: Value) -> Value:
+    if isinstance(first, Nothing) or isinstance(second, Nothing):
+        joined = _join_with_none(second if isinstance(first, Nothing) else first)
+    else:
+        joined = _join_alike(first, second)
+    return joined or _join_hints(first, second)
+
+
+def _join_with_none(value: Value) -> Value | None:
+    """None would make the call fail, so the other branch decides the kind, but not the value."""
+    if isinstance(value, Reference | Layer):
+        return value
+    if isinstance(value, Items):
+        return without_contents(value)
+    return Int() if isinstance(value, Int) else None
+
+
+def _join_alike(first: Value, second: Value) -> Value | None:
     match first, second:
-        case Int(), Int() if (first.is_bool, first.is_numpy) == (second.is_bool, second.is_numpy):
-            return first if first.expr == second.expr else replace(first, expr=Expr.fresh())
         case Int(), Int():
-            return Int()
+            return _join_ints(first, second)
         case Float(), Float():
-            number = first.number if first.number == second.number else None
-            whole = first.whole and second.whole and join(first.whole, second.whole)
-            may_be_array = first.may_be_array or second.may_be_array
-            whole = whole if isinstance(whole, Int) else None
-            return Float(number, whole, may_be_array, first.dtype and second.dtype)
+            return _join_floats(first, second)
         case Text(), Text():
             return Text(first.text if first.text == second.text else None)
         case Items(), Items() if first.kind == second.kind or _are_plain(first, second):
@@ -367,21 +380,32 @@ def _join_kinds(first: Value, second: Value) -> Value:
             return replace(first, numeric=first.numeric and second.numeric)
         case Reference(), Reference():
             return Reference(tuple(dict.fromkeys(first.paths + second.paths)))
-        case (Reference() as module, Nothing()) | (Nothing(), Reference() as module):
-            return module
-        case (Layer() as layer, Nothing()) | (Nothing(), Layer() as layer):
-            return layer
         case Layer(), Layer() if first.library == second.library:
             same = (first.width, first.axis) == (second.width, second.axis)
             return first if same else Layer(first.library, may_return_anything=True)
         case Pandas(), Pandas():
             return first
-        # None would make the call fail, so the other branch decides the kind, but not the value.
-        case (Int() | Items() as other, Nothing()) | (Nothing(), Int() | Items() as other):
-            return Int() if isinstance(other, Int) else without_contents(other)
+    return None
+
+
+def _join_ints(first: Int, second: Int) -> Int:
+    if (first.is_bool, first.is_numpy) != (second.is_bool, second.is_numpy):
+        return Int()
+    return first if first.expr == second.expr else replace(first, expr=Expr.fresh())
+
+
+def _join_floats(first: Float, second: Float) -> Float:
+    number = first.number if first.number == second.number else None
+    whole = _join_ints(first.whole, second.whole) if first.whole and second.whole else None
+    may_be_array = first.may_be_array or second.may_be_array
+    return Float(number, whole, may_be_array, first.dtype and second.dtype)
+
+
+def _join_hints(first: Value, second: Value) -> Unknown:
     a, b = reduced_to_hint(first), reduced_to_hint(second)
-    hint = a.hint or b.hint if a.hint == b.hint or not (a.hint and b.hint) else None
+    hints = {a.hint, b.hint} - {None}
     numeric = all(isinstance(v, Int) or getattr(v, "numeric", False) for v in (first, second))
+    hint = hints.pop() if len(hints) == 1 else None
     return Unknown(hint=hint, numeric=numeric, foreign=a.foreign or b.foreign)
 
 

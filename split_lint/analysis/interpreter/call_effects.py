@@ -5,12 +5,13 @@ from __future__ import annotations
 import ast
 from typing import TYPE_CHECKING
 
-from split_lint.analysis.domain.values import Reference
+from split_lint.analysis.domain.values import Array, Reference
+from split_lint.analysis.interpreter import distrust
 from split_lint.analysis.interpreter.objects import Class, Routine
 from split_lint.analysis.operations.operators import truth
 from split_lint.analysis.syntax.effects import changes_receiver
 from split_lint.semantics.errors import EXPECTED, expects_error
-from split_lint.semantics.names import MUTATORS, PURE_CALLS, RUN_UNSEEN_CODE
+from split_lint.semantics.names import MUTATORS, PURE_CALLS, RUN_UNSEEN_CODE, WITH_POSITIONAL_OUT
 
 if TYPE_CHECKING:
     from split_lint.analysis.interpreter.calls import Invocation
@@ -28,12 +29,20 @@ def apply_effects(expressions: Expressions, call: Invocation, was_followed: bool
     if expects_error(call.name) or EXPECTED in frame.guards.handlers:
         frame.program.callers.expected.update(v.node for v in call.values if type(v) is Routine)
     is_seen = was_followed and not call.given.is_open
-    if call.name not in PURE_CALLS and not is_seen and not _keeps_in_view(expressions, call):
-        for argument, value in zip(call.passed, call.values, strict=True):
-            if not argument.star:
-                expressions.names.escape(value)
+    if not is_seen and not _keeps_in_view(expressions, call):
+        _hand_over(expressions, call)
     _apply_keywords(expressions, call)
     _change_receiver(expressions, call)
+
+
+def _hand_over(expressions: Expressions, call: Invocation) -> None:
+    """The arguments go to code that is not followed."""
+    if expressions.program.is_strict:
+        distrust.after_call(expressions.frame, call)
+    for position, (argument, value) in enumerate(zip(call.passed, call.values, strict=True)):
+        may_be_out = position and call.name in WITH_POSITIONAL_OUT and isinstance(value, Array)
+        if may_be_out or not (argument.star or call.name in PURE_CALLS):
+            expressions.names.escape(value)
 
 
 def _keeps_in_view(expressions: Expressions, call: Invocation) -> bool:

@@ -81,6 +81,8 @@ class Notes:
     appended: dict[ast.AST, Value] = field(default_factory=dict)
     # The symbols that have been passed to other calls.
     handed_on: set[Symbol] = field(default_factory=set)
+    # In a strict run: what it has refused to take for granted, in words.
+    distrusted: list[str] = field(default_factory=list)
 
 
 @dataclass(eq=False)

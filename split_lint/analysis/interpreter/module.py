@@ -43,21 +43,18 @@ class Module:
         """Run whatever decides this name's value."""
         if self._runs_whole:
             self._runs_whole = False
-            self._run(self._script)
+            self._run(self._body)
         if binders := self._binders.pop(name, None):
             self._run(binders)
 
     def run(self, wanted: Collection[ast.AST]) -> None:
         """Run these statements. If one is no definition, what stands before it matters too."""
         statements = [statement for statement in self._body if statement in wanted]
-        if self._runs_whole or not all(isinstance(s, Definition) for s in statements):
-            self._runs_whole = False
-            statements += self._script
+        if self._runs_whole:
+            self._runs_whole, statements = False, self._body
+        elif not all(isinstance(statement, Definition) for statement in statements):
+            statements += (other for other in self._body if not isinstance(other, Definition))
         self._run(statements)
-
-    @property
-    def _script(self) -> list[ast.stmt]:
-        return [statement for statement in self._body if not isinstance(statement, Definition)]
 
     def _run(self, statements: Iterable[ast.stmt]) -> None:
         group = self._take_with_relatives(statements)

@@ -116,7 +116,8 @@ def _reshape(op: Operation) -> Value:
     values = op.rest("shape", "newshape", "size")
     dims = dims_of(values)
     if dims is None or (op.name == "view" and op.library not in ("torch", None)):
-        is_shape = len(values) == 1 and isinstance(values[0], Items)
+        is_shape = len(values) == 1 and isinstance(values[0], Items | Unknown)
+        is_shape &= op.name != "view" or op.library in ("torch", None)
         return op.giving(shape_from(values)) if is_shape else op.unknown()
     if op.library in ("paddle", None):
         # Paddle reads 0 as "keep this dimension".
@@ -177,7 +178,7 @@ def _squeeze(op: Operation) -> Value:
     axes = op.axes(*_AXIS)
     if not op.rest(*_AXIS):
         return op.giving(shapes.by_numpy(lambda _, a: a.squeeze(), op.shape) or Shape.unknown())
-    if axes is None or any(op.shape.dim(axis).value != 1 for axis in axes):
+    if not axes or any(op.shape.dim(axis).value != 1 for axis in axes):
         return op.unknown()
     return op.giving(shapes.remove(op.shape, axes))
 
@@ -223,32 +224,27 @@ def _unbind(op: Operation) -> Value:
 
 
 def _reduce(op: Operation) -> Value:
-    axis = op.given.get(1, *_AXIS)
-    is_whole = axis is None or isinstance(axis, Nothing)
-    flat = isinstance(op.input, Items) and op.shape.rank == 1
-    if (
-        flat
-        and is_whole
-        and op.library == "numpy"
-        and op.name in ("sum", "prod")
-        and not op.given.keywords
-    ):
-        folded = fold("+" if op.name == "sum" else "*", op.input)
-        return replace(folded, is_numpy=True) if isinstance(folded, Int) else folded
-    kept = op.given.get(None, "keepdim", "keepdims")
+    axis, kept = op.given.get(1, *_AXIS), op.given.get(None, "keepdim", "keepdims")
     keep = False if kept is None else truth(kept)
-    dims = dims_of([axis]) if axis else None
+    if axis is None or isinstance(axis, Nothing):
+        return _reduce_whole(op) if keep is False else op.unknown()
+    dims = dims_of([axis])
     axes = None if dims is None else concrete(dims)
-    # With an axis, torch's max and min give values and indices; a third argument varies.
-    pairs = op.name in ("max", "min") and op.library in ("torch", "paddle", None)
-    if keep is None or len(op.given.positional) > 2 or (pairs and not is_whole):
+    # With an axis, torch's max and min give values and indices.
+    gives_pair = op.name in ("max", "min") and op.library in ("torch", "paddle", None)
+    if keep is None or gives_pair or not axes:
         return op.unknown()
-    if is_whole and not keep:
-        is_int = op.library == "numpy" and op.name != "mean" and dtype_of(op.input) == "int"
-        return (
-            numpy_scalar("int") if is_int and not op.given.keywords else op.giving(Shape(), False)
-        )
-    return op.giving(shapes.remove(op.shape, axes, keep), False) if axes else op.unknown()
+    return op.giving(shapes.remove(op.shape, axes, keep), keeps_dtype=False)
+
+
+def _reduce_whole(op: Operation) -> Value:
+    if op.library == "numpy" and not op.given.keywords:
+        if isinstance(op.input, Items) and op.shape.rank == 1 and op.name in ("sum", "prod"):
+            folded = fold("+" if op.name == "sum" else "*", op.input)
+            return replace(folded, is_numpy=True) if isinstance(folded, Int) else folded
+        if op.name != "mean" and dtype_of(op.input) == "int":
+            return numpy_scalar("int")
+    return op.giving(Shape(), keeps_dtype=False)
 
 
 def _count_rows(op: Operation) -> Value:
@@ -324,7 +320,8 @@ def _unique(op: Operation) -> Value:
 
 def _nonzero(op: Operation) -> Value:
     if len(op.given.positional) > 1:
-        return _elementwise(op)
+        # TensorFlow 1 picks whole rows by a vector, where the others broadcast it.
+        return op.unknown() if op.library == "tensorflow" else _elementwise(op)
     if op.library in ("numpy", "cupy") and op.name != "argwhere":
         return Items("tuple", element=_counted(op, varies=True))
     if op.library in ("jax", "keras", None) or (op.name == "where" and op.library != "tensorflow"):

@@ -20,6 +20,7 @@ from split_lint.analysis.domain.values import (
     Unknown,
     Value,
     expr_of,
+    held_by,
     integer,
     shape_of,
     symbol_of,
@@ -47,26 +48,22 @@ _SHAPE_POSITIONS = {
 
 def dims_of(values: list[Value]) -> list[Expr] | None:
     """The dimensions in `(2, 3)`, in `2, 3` or in `5`."""
-    if not values:
+    if len(values) == 1 and isinstance(only := values[0], Items):
+        return None if only.items is None else [expr_of(v) or Expr.fresh() for v in only.items]
+    if not values or any(isinstance(value, Items) for value in values):
         return None
-    if len(values) > 1 and any(isinstance(value, Items) for value in values):
+    if len(values) == 1 and not isinstance(values[0], Int):
         return None
-    if len(values) == 1:
-        only = values[0]
-        if isinstance(only, Items):
-            if only.items is None:
-                return None
-            values = list(only.items)
-        elif not isinstance(only, Int) and (
-            not isinstance(only, Unknown) or (symbol_of(only) and not only.numeric)
-        ):
-            return None
     return [expr_of(value) or Expr.fresh() for value in values]
 
 
 def shape_from(values: list[Value]) -> Shape:
-    if len(values) == 1 and isinstance(values[0], Items) and values[0].shape_of:
-        return values[0].shape_of
+    only = values[0] if len(values) == 1 else None
+    if isinstance(only, Items) and only.shape_of:
+        return only.shape_of
+    # `+` and `*` join tuples too, and any arithmetic works on an array of sizes.
+    if isinstance(only, Unknown) and (only.numeric or not symbol_of(only)):
+        return Shape((only.expr,), Symbol(), likely_rank=1)
     dims = dims_of(values)
     return Shape.unknown() if dims is None else Shape.of(dims)
 
@@ -129,7 +126,8 @@ def _row(library: str, module: str, name: str) -> _Row | None:
     position = _SHAPE_POSITIONS.get(module, {}).get(name)
     if position is None and not module.endswith("random"):
         position = _SHAPE_POSITIONS[""].get(name)
-    if position is not None:
+    # The others' `fill` takes an array.
+    if position is not None and (name != "fill" or library == "tensorflow"):
         keywords = "fill_value high loc low maxval mean minval scale stddev value"
         most = 32 if _is_loose(library, name) else position + 1 + (name in ("fill", "full")) + 1
         return partial(_from_shape, name, position), most, f"{keywords} shape size dims"
@@ -168,7 +166,7 @@ def _from_shape(name: str, position: int, library: str, given: Arguments) -> Arr
 def _converted(name: str, library: str, given: Arguments) -> Array:
     data = given.get(0, "data", "value", "x", "a", "object")
     library = "numpy" if name == "convert_to_numpy" else library
-    shape = shape_of(data)
+    shape = shape_of(data) if _keeps_nesting(name, library, data, given) else Shape.unknown()
     array = replace(derived(library, shape, data), declared=False)
     array.dtype = dtype_of(data) if len(given.positional) <= 1 else dtype_named(given.get(1))
     if isinstance(data, Array):
@@ -184,6 +182,25 @@ def _converted(name: str, library: str, given: Arguments) -> Array:
     elif isinstance(data, Items) and shape.rank == 1:
         array.contents = replace(data, ids=frozenset({object()}))
     return array
+
+
+def _keeps_nesting(name: str, library: str, data: Value | None, given: Arguments) -> bool:
+    """Whether the array has the shape that its data's nesting suggests."""
+    # Keras' `Variable` takes an initialiser and a shape.
+    if isinstance(data, Text) or (name == "Variable" and library == "keras" and given.get(1)):
+        return False
+    inside = list(held_by(data)) if isinstance(data, Items) else []
+    # torch reads a tensor of one item in a list as a number.
+    if library == "torch" and any(isinstance(part, Array) for part in inside):
+        return False
+    # With a structured dtype, a tuple is one record.
+    dtype = given.get(1, "dtype") if library in ("numpy", "cupy") else None
+    has_tuple = any(getattr(part, "kind", "") == "tuple" for part in (data, *inside))
+    return dtype is None or not has_tuple or _is_plain_dtype(dtype)
+
+
+def _is_plain_dtype(dtype: Value) -> bool:
+    return dtype_named(dtype) is not None and "," not in (getattr(dtype, "text", None) or "")
 
 
 def _arange(library: str, given: Arguments) -> Array:

@@ -78,38 +78,50 @@ def _array_attribute(array: Array, name: str) -> Value:
 
 
 def subscript(base: Value, index: Value) -> Value:
-    if isinstance(base, Array):
-        return _index_array(base, index)
-    if isinstance(base, Pandas):
-        keeps = isinstance(index, Slice | Items | Array) or base.name == "DataFrame"
-        name = "Series" if isinstance(index, Text) or base.name == "Series" else "DataFrame"
-        is_cell = isinstance(index, Items) and index.kind == "tuple"
-        return Pandas(name) if keeps and not is_cell else Unknown(foreign=True)
-    if isinstance(base, Text):
-        return Text()
-    if isinstance(base, Mapping) and base.entries and isinstance(index, Text):
-        # The empty key stands for any key.
-        return base.entries.get(index.text or "") or taken_out(base.entries.get("") or Unknown())
-    parts = index.items if isinstance(index, Items) and index.kind == "tuple" else None
-    is_masked = isinstance(base, Unknown) and _is_own_mask(index, base)
-    if is_masked:
-        return Array(None, Shape.unknown(varies_with="a boolean mask"))
-    if any(isinstance(part, Slice | Dots | Nothing) for part in parts or ()):
+    match base:
+        case Array():
+            return _index_array(base, index)
+        case Pandas():
+            return _index_table(base, index)
+        case Text():
+            return Text()
+        case Mapping(entries=dict(entries)) if entries and isinstance(index, Text):
+            # The empty key stands for any key.
+            return entries.get(index.text or "") or taken_out(entries.get("") or Unknown())
+        case Unknown() if _is_own_mask(index, base):
+            return Array(None, Shape.unknown(varies_with="a boolean mask"))
+    if _has_axes(index):
         return _index_array(Array(None, shape_of(base)), index)
     if isinstance(base, Items):
         return _slice_items(base, index) if isinstance(index, Slice) else item(base, index)
-    if not isinstance(base, Unknown) or (symbol := symbol_of(base)) is None:
+    return _index_unknown(base, index) if isinstance(base, Unknown) else Unknown()
+
+
+def _has_axes(index: Value) -> bool:
+    """Whether only an array takes such an index."""
+    is_tuple = isinstance(index, Items) and index.kind == "tuple"
+    return is_tuple and any(isinstance(part, Slice | Dots | Nothing) for part in index.parts)
+
+
+def _index_table(base: Pandas, index: Value) -> Value:
+    keeps = isinstance(index, Slice | Items | Array) or base.name == "DataFrame"
+    name = "Series" if isinstance(index, Text) or base.name == "Series" else "DataFrame"
+    is_cell = isinstance(index, Items) and index.kind == "tuple"
+    return Pandas(name) if keeps and not is_cell else Unknown(foreign=True)
+
+
+def _index_unknown(base: Unknown, index: Value) -> Value:
+    if (symbol := symbol_of(base)) is None:
         return Unknown()
     if isinstance(index, Slice):
-        return (
-            Unknown(foreign=True)
-            if base.foreign
-            else _slice_items(Items("slice", symbol=symbol), index)
-        )
-    key = repr(index.text) if isinstance(index, Text) and index.text else int_of(index)
-    if key is None:
+        sequence = Items("slice", symbol=symbol)
+        return Unknown(foreign=True) if base.foreign else _slice_items(sequence, index)
+    if isinstance(index, Text) and index.text:
+        origin, key = computed("key", base, name=index.text), repr(index.text)
+    elif (position := int_of(index)) is not None:
+        origin, key = computed("item", base, name=str(position)), str(position)
+    else:
         return Unknown()
-    origin = computed("key" if isinstance(key, str) else "item", base, name=str(key).strip("'"))
     return Unknown(Expr.of(symbol.member(f"[{key}]")), origin=origin)
 
 
@@ -209,27 +221,26 @@ def numpy_scalar(dtype: str | None) -> Value:
 
 
 def _indexed_shape(shape: Shape, parts: tuple[Value, ...]) -> Shape:
-    is_vague = len(parts) == 1 and isinstance(parts[0], Array | Unknown) and not dtype_of(parts[0])
-    if is_vague and shape.rank and shape.rank > 1:
-        reason = "an index that picks along the first axis"
-        return Shape.unknown(*(assumed(dim, reason) for dim in shape.dims[1:]))
-    if len(parts) == 1 and isinstance(parts[0], Array | Items):
+    if len(parts) == 1 and isinstance(parts[0], Array | Items | Unknown):
         return _selected_rows(shape, parts[0])
-    if not all(
-        isinstance(p, Slice | Dots | Nothing) or (dtype_of(p) == "int" and isinstance(p, Int))
-        for p in parts
-    ):
+    if not all(map(_is_basic_index, parts)):
         return Shape.unknown()
     consumed = sum(isinstance(part, Slice | Int) for part in parts)
     dots = [i for i, part in enumerate(parts) if isinstance(part, Dots)]
-    if len(dots) > 1 or (shape.rest is None and consumed > len(shape.dims)):
+    if shape.rest is None:
+        fits = len(dots) <= 1 and consumed <= len(shape.dims)
+        return _basically_indexed(shape, parts, consumed) if fits else Shape.unknown()
+    if dots != [0]:
         return Shape.unknown()
-    if shape.rest is not None:
-        if dots != [0]:
-            return Shape.unknown()
-        reach = max(consumed, len(shape.dims))
-        last = Shape(tuple(shape.dim(axis) for axis in range(-reach, 0)))
-        return Shape.unknown(*_indexed_shape(last, parts).dims)
+    last = Shape(tuple(shape.dim(axis) for axis in range(-max(consumed, len(shape.dims)), 0)))
+    return Shape.unknown(*_basically_indexed(last, parts, consumed).dims)
+
+
+def _is_basic_index(part: Value) -> bool:
+    return isinstance(part, Slice | Dots | Nothing) or (isinstance(part, Int) and not part.is_bool)
+
+
+def _basically_indexed(shape: Shape, parts: tuple[Value, ...], consumed: int) -> Shape:
     remaining, dims = list(shape.dims), []
     for part in parts:
         if isinstance(part, Dots):
@@ -246,6 +257,9 @@ def _indexed_shape(shape: Shape, parts: tuple[Value, ...]) -> Shape:
 
 
 def _selected_rows(shape: Shape, index: Value) -> Shape:
+    if not isinstance(index, Items) and not dtype_of(index) and (shape.rank or 0) > 1:
+        reason = "an index that picks along the first axis"
+        return Shape.unknown(*(assumed(dim, reason) for dim in shape.dims[1:]))
     rows = shape_of(index)
     if dtype_of(index) == "bool":
         if rows.rank is None or shape.rank is None:

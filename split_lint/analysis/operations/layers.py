@@ -10,7 +10,10 @@ from split_lint.analysis.domain.shapes import Shape
 from split_lint.analysis.domain.values import (
     Array,
     Layer,
+    Nothing,
+    Reference,
     Text,
+    Unknown,
     Value,
     computed,
     expr_of,
@@ -24,6 +27,24 @@ _SHAPE_KEEPING = re.compile(
     r"(Batch|Group|Instance|Layer|RMS)Norm\w*|Dropout\w*|Identity|Activation"
     r"|ELU|GELU|LeakyReLU|Mish|ReLU6?|SELU|SiLU|Sigmoid|Softmax|Softplus|Tanh"
 )
+_KERAS = ("keras", "tensorflow")
+_DENSE = ("Dense", "LazyLinear", "Linear")
+_EMBEDDINGS = ("Embed", "Embedding")
+_ELEMENTWISE = (
+    *("elu", "exponential", "gelu", "hard_sigmoid", "leaky_relu", "linear", "log_softmax", "mish"),
+    *(
+        "relu",
+        "relu6",
+        "selu",
+        "sigmoid",
+        "silu",
+        "softmax",
+        "softplus",
+        "softsign",
+        "swish",
+        "tanh",
+    ),
+)
 _WIDTH_KEYWORDS = (
     *("embedding_dim", "features", "filters", "out_channels", "out_features", "output_dim"),
     *("output_dims", "units", "dims"),
@@ -34,38 +55,68 @@ def build_layer(library: str, module: str, name: str, given: Arguments) -> Value
     """The layer that a class of a library builds, or None where it is not known."""
     if name == "Sequential":
         return _sequence(library, given)
-    if _SHAPE_KEEPING.fullmatch(name) and getattr(given.get(0), "text", "") != "glu":
-        return Layer(library)
-    # Keras and Flax's linen are told the output's width only.
-    infers_input = (
-        library in ("keras", "tensorflow")
-        or module.startswith(("flax.linen", "haiku"))
-        or "Lazy" in name
-    )
-    position = 0 if infers_input and "Embed" not in name else 1
-    width = expr_of(given.get(position, *_WIDTH_KEYWORDS)) or Expr.fresh()
-    if name in ("Dense", "LazyLinear", "Linear"):
-        return Layer(library, width, keeps_other_axes=True)
-    if name in ("Embed", "Embedding"):
-        return Layer(library, width, adds_axis=True)
-    if (convolution := _CONVOLUTION.fullmatch(name)) is None or module.startswith("equinox"):
+    # `keras.initializers.Identity` and the like are no layers.
+    if module.endswith(("initializers", "initializer", "constraints")):
         return None
+    convolution = None if module.startswith("equinox") else _CONVOLUTION.fullmatch(name)
+    is_keeping = _SHAPE_KEEPING.fullmatch(name)
+    if not (convolution or is_keeping or name in (*_DENSE, *_EMBEDDINGS)):
+        return None
+    if not _keeps_width(_activation(library, name, given)):
+        return Layer(library, may_return_anything=True)
+    if is_keeping:
+        return Layer(library)
+    width = _width(library, module, name, given)
+    if convolution:
+        return _convolution(library, width, int(convolution[2] or 0), given)
+    return Layer(library, width, keeps_other_axes=name in _DENSE, adds_axis=name in _EMBEDDINGS)
+
+
+def _activation(library: str, name: str, given: Arguments) -> Value | None:
+    if library not in _KERAS:
+        return None
+    if name in ("Activation", "Dense"):
+        return given.get(0 if name == "Activation" else 1, "activation")
+    return given.get(None, "activation") or (Unknown() if len(given.positional) > 6 else None)
+
+
+def _keeps_width(activation: Value | None) -> bool:
+    """`glu` halves the last axis and `crelu` doubles it."""
+    if activation is None or isinstance(activation, Nothing):
+        return True
+    if isinstance(activation, Layer):
+        return activation.width is None and not activation.may_return_anything
+    name = activation.path if isinstance(activation, Reference) else getattr(activation, "text", "")
+    return (name or "").rpartition(".")[2] in _ELEMENTWISE
+
+
+def _width(library: str, module: str, name: str, given: Arguments) -> Expr:
+    # Keras and Flax's linen are told the output's width only.
+    infers_input = library in _KERAS or module.startswith(("flax.linen", "haiku")) or "Lazy" in name
+    position = 0 if infers_input and "Embed" not in name else 1
+    return expr_of(given.get(position, *_WIDTH_KEYWORDS)) or Expr.fresh()
+
+
+def _convolution(library: str, width: Expr, spatial: int, given: Arguments) -> Layer:
     layout = given.get({"keras": 4, "paddle": 9}.get(library), "data_format")
-    if layout is not None or (given.is_open and library in ("keras", "paddle")):
-        text = layout.text if isinstance(layout, Text) else None
-        if text is None:
-            return Layer(library, may_return_anything=True)
-        channels_first = text == "channels_first" or text.startswith("NC")
-    else:
-        channels_first = library in ("torch", "paddle")
-    spatial = int(convolution[2] or 0)
-    axis = -1 - spatial if channels_first else -1
-    return Layer(library, width, axis, spatial + 2 if spatial else None)
+    is_stated = layout is not None or (given.is_open and library in ("keras", "paddle"))
+    text = layout.text if isinstance(layout, Text) else None
+    if is_stated and text is None:
+        return Layer(library, may_return_anything=True)
+    is_first = text.startswith(("channels_first", "NC")) if text else library in ("torch", "paddle")
+    return Layer(
+        library,
+        width,
+        axis=-1 - spatial if is_first else -1,
+        likely_rank=spatial + 2 if spatial else None,
+        follows_global_layout=library in _KERAS and not is_stated,
+    )
 
 
 def _sequence(library: str, given: Arguments) -> Layer:
     """The last layer that sets a width decides, if all after it keep the shape."""
-    steps = getattr(given.get(0), "items", None) or given.positional
+    listed = getattr(given.get(0), "items", None) if len(given.positional) <= 1 else None
+    steps = listed or given.positional
     for step in () if given.is_open else reversed(steps):
         if not isinstance(step, Layer) or step.may_return_anything:
             break

@@ -110,37 +110,39 @@ def call_imported(function: Reference, given: Arguments) -> Value:
 
 
 def _call_library(library: str, module: str, name: str, given: Arguments) -> Value:
+    if (result := _special_call(module, name, given)) is not None:
+        return result
+    name = "arange" if (module, name) == ("tensorflow", "range") else name
+    if module in _CONSTRUCTOR_MODULES and (array := construct(library, module, name, given)):
+        return array
+    if name[:1].isupper():
+        return build_layer(library, module, name, given) or Unknown(foreign=True)
+    if module not in _ARRAY_MODULES or name.startswith(_NOT_ARRAYS):
+        return Unknown()
+    if isinstance(given.get(0), Pandas) and name != "unique":
+        return Unknown(foreign=True)
+    has_row = name in OPERATIONS and module != "jax.lax"
+    result = operate(library, name, given, is_method=False) if has_row else Array(library)
+    if isinstance(result, Array) and library == "numpy":
+        result.declared |= _may_be_no_ndarray(name, given.get(0))
+    return result
+
+
+def _special_call(module: str, name: str, given: Arguments) -> Value | None:
     if module == "numpy.random" and name in ("default_rng", "RandomState"):
         return Reference((module,))
     if module == "numpy" and name.startswith(("int", "float")) and name[-1].isdigit():
         return _numpy_scalar(given.get(0), dtype_named(Reference((name,))))
-    if (module, name) == ("tensorflow", "range"):
-        name = "arange"
     if (module, name) in (("torch", "Size"), ("tensorflow", "TensorShape")):
         return builtin_calls.as_items(given.get(0), "tuple")
-    if module in _CONSTRUCTOR_MODULES and (array := construct(library, module, name, given)):
-        return array
-    if name[:1].isupper():
-        if name.endswith("Tensor") and module == "torch":
-            return Array(library)
-        return build_layer(library, module, name, given) or Unknown(foreign=True)
-    if module not in _ARRAY_MODULES or name.startswith(_NOT_ARRAYS):
-        return Unknown()
-    first = given.get(0)
-    if isinstance(first, Pandas) and name != "unique":
-        return Unknown(foreign=True)
-    if name in OPERATIONS and module != "jax.lax":
-        result = operate(library, name, given, is_method=False)
-    else:
-        result = Array(library)
-    if isinstance(result, Array) and library == "numpy":
-        # NumPy hands other libraries' arrays back as they came.
-        result.declared |= (
-            first is None
-            or isinstance(first, Unknown)
-            or getattr(first, "library", library) != library
-        )
-    return result
+    return Array("torch") if module == "torch" and name.endswith("Tensor") else None
+
+
+def _may_be_no_ndarray(name: str, first: Value | None) -> bool:
+    """NumPy hands other libraries' arrays back as they came."""
+    if name in ("asmatrix", "bmat", "mat", "matrix") or first is None:
+        return True
+    return isinstance(first, Unknown) or getattr(first, "library", "numpy") != "numpy"
 
 
 def _numpy_scalar(value: Value | None, dtype: str | None) -> Value:
@@ -166,23 +168,11 @@ def call_method(base: Value, name: str, given: Arguments) -> Value:
     if (result := builtin_calls.plain_method(base, name, given)) is not None:
         return result
     if isinstance(base, Pandas):
-        if name in ("to_numpy", "unique"):
-            varies = "`unique`" if name == "unique" else ""
-            return Array("numpy", Shape.unknown(varies_with=varies), declared=True)
-        return base if name in _PANDAS_KEEPING else Unknown(foreign=True)
+        return _table_method(base, name)
     if isinstance(base, Float) and name == "astype":
-        return (
-            _numpy_scalar(replace(base, may_be_array=False), dtype_named(given.get(0)))
-            if not base.may_be_array
-            else Unknown(numeric=True)
-        )
-    if name == "as_subclass":
-        return Unknown(foreign=True)
-    is_array = isinstance(base, Array)
-    looks_like_array = isinstance(base, Unknown | Items | Float) and name in _ARRAY_METHODS
-    looks_like_array |= isinstance(base, Unknown) and name in _ROW_COUNTS and not base.foreign
-    if not is_array and not looks_like_array and not (isinstance(base, Int) and name == "item"):
-        return Unknown(foreign=name in ("read", "readline", "replace", "group"))
+        return _numpy_scalar(base, dtype_named(given.get(0)))
+    if name == "as_subclass" or not _may_have_array_method(base, name):
+        return Unknown(foreign=name in ("as_subclass", "group", "read", "readline", "replace"))
     library = base.library if isinstance(base, Array) else None
     # A Keras tensor belongs to whichever backend is in use.
     library = None if library == "keras" else library
@@ -191,3 +181,18 @@ def call_method(base: Value, name: str, given: Arguments) -> Value:
     if name.startswith(("is_", "to", "element_", "stride", "data_ptr")) and name != "topk":
         return Unknown()
     return derived(library, Shape.unknown(), base, Unknown())
+
+
+def _table_method(base: Pandas, name: str) -> Value:
+    if name in ("to_numpy", "unique"):
+        varies = "`unique`" if name == "unique" else ""
+        return Array("numpy", Shape.unknown(varies_with=varies), declared=True)
+    return base if name in _PANDAS_KEEPING else Unknown(foreign=True)
+
+
+def _may_have_array_method(base: Value, name: str) -> bool:
+    if isinstance(base, Unknown) and name in _ROW_COUNTS:
+        return not base.foreign
+    if isinstance(base, Unknown | Items | Float):
+        return name in _ARRAY_METHODS
+    return isinstance(base, Array) or (isinstance(base, Int) and name == "item")

@@ -95,16 +95,22 @@ def binary(symbol: str, left: Value, right: Value) -> Value:
 
 
 def _binary(symbol: str, left: Value, right: Value) -> Value:
-    if isinstance(left, Pandas) or isinstance(right, Pandas):
+    kinds = type(left), type(right)
+    if Pandas in kinds:
         return Unknown(foreign=True)
-    if isinstance(left, Array) or isinstance(right, Array):
+    if Array in kinds:
         return _on_arrays(symbol, left, right)
-    if isinstance(left, Text) or isinstance(right, Text):
+    if Text in kinds:
         return Text() if symbol in ("+", "%", "*") else Unknown(foreign=True)
-    if isinstance(left, Items) or isinstance(right, Items):
+    if Items in kinds:
         return _on_lists(symbol, left, right)
-    if isinstance(left, Float) or isinstance(right, Float) or symbol == "/":
+    if Float in kinds or symbol == "/":
         return _on_floats(symbol, left, right)
+    return _on_whole_numbers(symbol, left, right)
+
+
+def _on_whole_numbers(symbol: str, left: Value, right: Value) -> Value:
+    """Each side is an int, or unknown."""
     a, b = expr_of(left), expr_of(right)
     if a is None or b is None:
         return Unknown()
@@ -153,48 +159,65 @@ def _on_lists(symbol: str, left: Value, right: Value) -> Value:
     if all(items.kind == "slice" for items in lists):
         return Items("slice")
     if symbol == "+" and isinstance(left, Items) and isinstance(right, Items):
-        if "slice" in (left.kind, right.kind):
-            return Items("slice")
-        if left.items is not None and right.items is not None:
-            return Items.of(left.items + right.items, left.kind)
-        element = join(element_of(left), element_of(right))
-        joined = ending_in(left, right.items or (), left.kind)
-        return replace(joined, element=element, size=left.size + right.size)
+        return _concatenated(left, right)
     if symbol == "*" and isinstance(other, Int | Unknown):
-        times = other.expr.value
-        if first.items is not None and times is not None and times * len(first.items) <= MOST_ITEMS:
-            return Items.of(first.items * max(times, 0), first.kind)
-        size = first.size * (other.expr if times is None else max(times, 0))
-        origin = computed("repeat" if first.size.value == 1 else symbol, first, other)
-        ids = frozenset({object()})
-        return Items(first.kind, None, element_of(first), size, ids=ids, origin=origin)
+        return _repeated(first, other)
     return Items("slice") if symbol == "+" else Unknown()
 
 
+def _concatenated(left: Items, right: Items) -> Items:
+    if "slice" in (left.kind, right.kind):
+        return Items("slice")
+    if left.items is not None and right.items is not None:
+        return Items.of(left.items + right.items, left.kind)
+    element = join(element_of(left), element_of(right))
+    joined = ending_in(left, right.items or (), left.kind)
+    return replace(joined, element=element, size=left.size + right.size)
+
+
+def _repeated(items: Items, count: Int | Unknown) -> Items:
+    times = count.expr.value
+    if items.items is not None and times is not None and times * len(items.items) <= MOST_ITEMS:
+        return Items.of(items.items * max(times, 0), items.kind)
+    size = items.size * (count.expr if times is None else max(times, 0))
+    origin = computed("repeat" if items.size.value == 1 else "*", items, count)
+    ids = frozenset({object()})
+    return Items(items.kind, None, element_of(items), size, ids=ids, origin=origin)
+
+
 def _on_arrays(symbol: str, left: Value, right: Value) -> Array:
-    libraries = {value.library for value in (left, right) if isinstance(value, Array)}
-    has_unknown = not all(
-        isinstance(v, Array) or shape_of(v).rank is not None for v in (left, right)
-    )
-    # An ndarray gives way to any other library's array.
-    winners = libraries - {"numpy", None} or (set() if has_unknown else libraries)
     combine = shapes.matmul if symbol == "@" else shapes.broadcast
-    library = winners.pop() if len(winners) == 1 else None
-    result = derived(library, combine(shape_of(left), shape_of(right)), left, right, step=symbol)
-    kinds = {dtype_of(left), dtype_of(right)}
-    is_scalar = isinstance(right, Int) or (isinstance(right, Unknown) and symbol == "//")
-    if symbol in _ORDERINGS or (kinds == {"bool"} and symbol in "&|^"):
-        result.dtype = "bool"
-    elif symbol == "/" or "float" in kinds:
-        result.dtype = "float"
-    elif kinds == {"int"}:
-        result.dtype = "int"
-    if isinstance(left, Array) and left.contents and is_scalar and symbol in ("+", "-", "*", "//"):
-        result.contents = Items(origin=computed("shift", left.contents))
-    elif symbol == "-" and all(isinstance(listed(value), Items) for value in (left, right)):
-        differences = computed(symbol, listed(left), listed(right))
-        result.contents = Items(origin=differences) if role(differences) else None
+    shape = combine(shape_of(left), shape_of(right))
+    result = derived(_library_of_result(left, right), shape, left, right, step=symbol)
+    result.dtype = _dtype_of_result(symbol, {dtype_of(left), dtype_of(right)})
+    result.contents = _contents_of_result(symbol, left, right)
     return result
+
+
+def _library_of_result(*operands: Value) -> str | None:
+    """An ndarray gives way to any other library's array."""
+    libraries = {value.library for value in operands if isinstance(value, Array)}
+    are_known = all(isinstance(v, Array) or shape_of(v).rank is not None for v in operands)
+    winners = libraries - {"numpy", None} or (libraries if are_known else set())
+    return winners.pop() if len(winners) == 1 else None
+
+
+def _dtype_of_result(symbol: str, kinds: set[str | None]) -> str | None:
+    if symbol in _ORDERINGS or (kinds == {"bool"} and symbol in "&|^"):
+        return "bool"
+    if symbol == "/" or "float" in kinds:
+        return "float"
+    return "int" if kinds == {"int"} else None
+
+
+def _contents_of_result(symbol: str, left: Value, right: Value) -> Items | None:
+    is_scalar = isinstance(right, Int) or (isinstance(right, Unknown) and symbol == "//")
+    if isinstance(left, Array) and left.contents and is_scalar and symbol in ("+", "-", "*", "//"):
+        return Items(origin=computed("shift", left.contents))
+    if symbol == "-" and all(isinstance(listed(value), Items) for value in (left, right)):
+        differences = computed(symbol, listed(left), listed(right))
+        return Items(origin=differences) if role(differences) else None
+    return None
 
 
 def negate(value: Value) -> Value:

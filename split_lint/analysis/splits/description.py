@@ -56,6 +56,9 @@ def _describe_axis(call: SplitCall, state: State) -> None:
     shape = shape_of(array)
     call.rank = shape.rank
     axis = call.axis = _axis(call, shape)
+    if _may_be_a_matrix(call) and axis in (1, -2):
+        call.rank = None
+        return
     if axis is None:
         return
     if shape.position(axis) is None and shape.likely_rank and 0 < axis < shape.likely_rank:
@@ -66,6 +69,14 @@ def _describe_axis(call: SplitCall, state: State) -> None:
         call.length = array.size
     elif shape.rest is not None or shape.position(axis) is not None:
         call.length = shape.dim(axis).substitute(state.equal_to)
+
+
+def _may_be_a_matrix(call: SplitCall) -> bool:
+    """An `np.matrix` keeps two axes, where an array would be left with one."""
+    array = call.array_value
+    if not isinstance(array, Array) or array.shape.rank != 1:
+        return False
+    return call.library in ("numpy", None) and (array.library is None or array.declared)
 
 
 def _symbols_at_stake(call: SplitCall) -> set[Symbol]:

@@ -6,7 +6,7 @@ import ast
 from functools import cached_property
 
 from split_lint.analysis.syntax.stores import assigned_targets
-from split_lint.semantics.names import RESHAPERS, RESHAPING_ATTRIBUTES
+from split_lint.semantics.names import MUTATORS, RESHAPERS, RESHAPING_ATTRIBUTES
 from split_lint.source.nodes import callee_name, dotted_name, last_name, text_of, walk
 from split_lint.source.syntax import Found, Syntax
 
@@ -18,6 +18,7 @@ _LAYER_PARTS = (".weight", ".weight.data", ".kernel", ".forward")
 class Reflection:
     def __init__(self, syntax: Syntax) -> None:
         self._syntax = syntax
+        self._changes: dict[str, bool] = {}
 
     @cached_property
     def has_unseen_globals(self) -> bool:
@@ -56,6 +57,14 @@ class Reflection:
                 names.add(f"{dotted_name(call.args[0])}.{text_of(call.args[1])}")
         return names - {""}
 
+    def changes(self, name: str) -> bool:
+        """Whether the file rebinds, patches or changes in place something that has this name."""
+        if name not in self._changes:
+            uses = self._syntax.mentions(name)
+            is_set = any(path.endswith(f".{name}") for path in self.assigned)
+            self._changes[name] = is_set or name in self.patched or any(map(_is_changed, uses))
+        return self._changes[name]
+
     @cached_property
     def tensor_methods(self) -> set[str]:
         return {path.rpartition("Tensor.")[2] for path in self.assigned if "Tensor." in path}
@@ -79,6 +88,13 @@ class Reflection:
             if last_name(target) in names
         )
         return names | {*aliased} - {""}
+
+
+def _is_changed(use: Found) -> bool:
+    node, above = use.node, use.above
+    if type(above) is ast.Subscript and above.value is node:
+        return type(above.ctx) is not ast.Load
+    return type(above) is ast.Attribute and above.attr in MUTATORS
 
 
 def _opens_the_module(found: Found) -> bool:

@@ -15,6 +15,8 @@ _COPIES = (
 )
 # Any other call is taken to change what it is given.
 _VIEWING_CALLS = CONVERTERS | {"reshape", "view"}
+_CONTAINERS = ("Namespace", "SimpleNamespace", "dict")
+_JOINS = ("cat", "concat", "concatenate", "stack")
 
 
 def is_viewed(syntax: Syntax, name: str, items_are_views: bool) -> bool:
@@ -38,12 +40,17 @@ def _index_applied_to(use: Found) -> ast.expr | None:
 
 def _takes_view(use: Found) -> bool:
     above = use.above
+    # What is taken out of a container again is not looked at here.
+    if isinstance(above, ast.List | ast.Tuple | ast.Dict):
+        return last_name(getattr(_further_up(use, 2), "func", None)) not in _JOINS
     if type(above) is ast.Attribute:
         is_listed = above.attr == "cpu" and last_name(_further_up(use, 3)) == "tolist"
         return above.attr not in _COPIES and not is_listed
     if index := _index_applied_to(use):
         return any(map(_keeps_axes, walk(index)))
     call = _further_up(use, 2) if type(above) is ast.keyword else above
+    if type(call) is ast.Call and last_name(call.func) in _CONTAINERS:
+        return True
     if type(call) is not ast.Call or use.node is not _first_argument(call):
         return False
     name = last_name(call.func)

@@ -1,0 +1,95 @@
+"""The strict run, which trusts only what no other code can change.
+
+A file in which an error is found is evaluated once more in this way. The error stands only if it
+is found again, and is otherwise a warning that names what the first run took on trust.
+"""
+
+from __future__ import annotations
+
+import ast
+import sys
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from split_lint.analysis.domain.values import (
+    Array,
+    Items,
+    Layer,
+    Mapping,
+    Reference,
+    Text,
+    Unknown,
+    Value,
+    held_by,
+)
+from split_lint.analysis.interpreter.frames import Frame
+from split_lint.semantics.catalog import library_of
+from split_lint.semantics.errors import EXPECTED
+from split_lint.semantics.names import IMMUTABLE_LIBRARIES, PURE_CALLS
+from split_lint.source.nodes import dotted_name, last_name
+
+if TYPE_CHECKING:
+    from split_lint.analysis.interpreter.bindings import Bindings
+    from split_lint.analysis.interpreter.calls import Invocation
+
+# The parts of the standard library that run or alter whatever they are told to.
+_REFLECTIVE = (
+    *("builtins.getattr", "builtins.setattr", "builtins.vars", "builtins.map", "contextlib."),
+    *("functools.", "operator.", "unittest."),
+)
+
+
+def note(frame: Frame, assumption: str) -> None:
+    frame.notes.distrusted.append(assumption)
+
+
+def attribute(frame: Frame, node: ast.Attribute) -> Value:
+    """A subclass, or any holder of the object, may have replaced it."""
+    owner = dotted_name(node.value)
+    note(frame, f"with {f'`{owner}`' if owner else 'the object'} as its class is written here")
+    return Unknown()
+
+
+def identified(value: Value) -> Value:
+    """An array or layer with an identity, so that it is known which one unseen code was given."""
+    is_bare = isinstance(value, Array | Layer) and not value.ids
+    return replace(value, ids=frozenset({object()})) if is_bare else value
+
+
+def after_call(frame: Frame, call: Invocation) -> None:
+    """Code that was not followed may have reshaped the arrays and layers that it was given."""
+    if isinstance(call.base, Layer):
+        given = [call.base, *call.values]
+    elif call.name in PURE_CALLS or _is_known_code(call):
+        return
+    else:
+        given = call.values
+    for part in (part for value in given for part in (value, *held_by(value))):
+        is_mutable = isinstance(part, Array) and part.library not in IMMUTABLE_LIBRARIES
+        if part.ids and (is_mutable or isinstance(part, Layer)):
+            (frame.mutations.reshaped if is_mutable else frame.mutations.changed).update(part.ids)
+            note(frame, f"if `{call.name or '...'}` changes no shape in place")
+
+
+def _is_known_code(call: Invocation) -> bool:
+    if call.callee is None:
+        return isinstance(call.base, Array | Items | Mapping | Text)
+    return isinstance(call.callee, Layer) or _is_from_a_library(call.callee)
+
+
+def _is_from_a_library(value: Value) -> bool:
+    if not isinstance(value, Reference) or value.path.startswith(_REFLECTIVE):
+        return False
+    return bool(library_of(value.path)) or value.path.partition(".")[0] in sys.stdlib_module_names
+
+
+def enter(names: Bindings, manager: ast.expr) -> None:
+    """A context manager that is no library's may expect the error."""
+    path = dotted_name(manager.func if isinstance(manager, ast.Call) else manager)
+    root, dot, rest = path.partition(".")
+    owner = names.lookup(root) if root else None
+    if not isinstance(owner, Reference) or not _is_from_a_library(
+        Reference((owner.path + dot + rest,))
+    ):
+        note(names.frame, f"if `{path or last_name(manager) or '...'}` does not expect the error")
+        names.frame.guards = names.frame.guards.handling(EXPECTED)
