@@ -40,6 +40,7 @@ docs: $(VENV)/tools
 
 benchmark: $(VENV)/frameworks
 	$(BIN)/python benchmarks/speed.py
+	$(BIN)/python benchmarks/growth.py
 	$(BIN)/python benchmarks/editor.py
 	$(BIN)/python benchmarks/same_findings.py
 	$(BIN)/python benchmarks/api_overhead.py

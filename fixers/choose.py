@@ -14,37 +14,73 @@ from split_lint.settings import DEFAULT_API_MODULE, Settings
 
 def choose_rewrite(
     call: SplitCall, code: str, intent: Intent | None, imports: Imports, settings: Settings
-) -> Rewrite | None:
+) -> Rewrite | str:
+    """The rewrite, or why there is none."""
     is_note = code.startswith("SPL3") and intent is None
     if call.library == "onnx":
-        return None
+        return "an ONNX node in source is not rewritten"
     if settings.fix_style == "native":
-        # Another class's method need not know the library's keywords.
-        is_proven = call.proven and call.evidence.is_array and call.kind_is_proven
-        safe = is_proven and not call.evidence.is_wrapped and not _is_handled(call)
-        return rewrite_to_native(call, imports, safe=safe) if is_note else None
+        native = _to_native(call, imports) if is_note else None
+        return native or "the library has no explicit spelling for this call"
     is_guess = False
     if is_note and call.reading:
-        intent = Intent(call.reading.plain)
-        if call.meaning == "count" and call.reading.plain != EXACT:
-            is_unpacked = call.concrete_argument == (call.uses.certain.unpacked or "")
-            is_chosen = is_unpacked and settings.fix_uneven == "error"
-            # Only pieces of one size can be stacked, or combined item by item.
-            is_guess = not is_chosen and _needs_equal_pieces(call, is_unpacked)
-            intent = Intent(EXACT) if is_chosen or is_guess else intent
-    surroundings = imports.surroundings
-    if intent is None or not call.function.has_api_twin or surroundings.is_compiled(call):
-        return None
-    if settings.api != DEFAULT_API_MODULE and not surroundings.can_use(settings.api, call):
-        return None
-    safe = is_note and not doubt(call) and not surroundings.would_lose_type(call)
-    safe = safe and not is_guess and not imports.may_come_too_early
-    return rewrite_to_api(call, intent, imports, settings.api, safe=safe)
+        intent, is_guess = _intent_of_note(call, settings)
+    if intent is None:
+        return "nothing shows whether the argument is an int or a list; annotate it"
+    if obstacle := _obstacle(call, imports, settings):
+        return obstacle
+    safe = is_note and not is_guess and _is_safe(call, imports, settings)
+    rewrite = rewrite_to_api(call, intent, imports, settings.api, safe=safe)
+    return rewrite or "the call cannot be rewritten as it is written"
 
 
-def _needs_equal_pieces(call: SplitCall, is_unpacked: bool) -> bool:
+def _to_native(call: SplitCall, imports: Imports) -> Rewrite | None:
+    # Another class's method need not know the library's keywords.
+    is_proven = call.proven and call.evidence.is_array and call.kind_is_proven
+    safe = is_proven and not call.evidence.is_wrapped and not _is_handled(call)
+    safe = safe and not imports.surroundings.may_be_overridden(call)
+    return rewrite_to_native(call, imports, safe=safe)
+
+
+def _intent_of_note(call: SplitCall, settings: Settings) -> tuple[Intent, bool]:
+    """What to write for a correct call, and whether that guesses at more than it does today."""
+    assert call.reading is not None
+    if call.meaning != "count" or call.reading.plain == EXACT:
+        return Intent(call.reading.plain), False
+    if unpacks_every_piece(call) and settings.fix_uneven == "error":
+        return Intent(EXACT), False
+    # Only pieces of one size can be stacked, or combined item by item.
     uses = call.uses.of_pieces
-    return "stacked" in uses or (is_unpacked and "combined" in uses)
+    if "stacked" in uses or (unpacks_every_piece(call) and "combined" in uses):
+        return Intent(EXACT), True
+    return Intent(call.reading.plain), False
+
+
+def unpacks_every_piece(call: SplitCall) -> bool:
+    return call.concrete_argument == (call.uses.certain.unpacked or "")
+
+
+def _obstacle(call: SplitCall, imports: Imports, settings: Settings) -> str | None:
+    if not call.function.has_api_twin:
+        return "the explicit API has nothing that replaces this function"
+    if call.site.has_star:
+        return "`*args` or `**kwargs` may hold more arguments"
+    if call.site.quote is None:
+        return "the string around the call shows its text"
+    if imports.surroundings.is_compiled(call):
+        return "numba or Triton compiles this code, and cannot call the explicit API"
+    is_copied = settings.api != DEFAULT_API_MODULE
+    return imports.surroundings.obstacle(settings.api, call) if is_copied else None
+
+
+def _is_safe(call: SplitCall, imports: Imports, settings: Settings) -> bool:
+    surroundings = imports.surroundings
+    if doubt(call) or surroundings.would_lose_type(call) or imports.may_come_too_early:
+        return False
+    is_copied = settings.api != DEFAULT_API_MODULE
+    if is_copied and not imports.sets_path and surroundings.may_not_find(settings.api):
+        return False
+    return not surroundings.may_be_overridden(call)
 
 
 def doubt(call: SplitCall) -> str | None:

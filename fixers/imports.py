@@ -17,7 +17,15 @@ from split_lint.semantics.function import short_module
 from split_lint.settings import DEFAULT_API_MODULE, Settings
 from split_lint.source.document import Document
 from split_lint.source.lexing import STRING_OR_COMMENT
-from split_lint.source.nodes import Definition, bound_name, dotted_name, name_bound_by
+from split_lint.source.nodes import (
+    Definition,
+    ImportNode,
+    bound_name,
+    dotted_name,
+    imported_module,
+    imported_path,
+    name_bound_by,
+)
 from split_lint.source.project import project_of
 from split_lint.source.syntax import Found
 
@@ -39,12 +47,16 @@ class Imports:
         self._present: set[Import] = set()
         self._needed_before = needed_before
         self._edits: dict[tuple[object, ...], list[Edit] | None] = {}
-        self._orphans = Orphans(document, self._project, path, settings.root)
+        self._orphans = Orphans(document, self._project, self.surroundings.questions)
 
     @cached_property
     def _path_is_set_at(self) -> int:
         """Where the first statement starts that follows all changes of the path; 0 for none."""
         return path_is_set_at(self.document) if self._package else 0
+
+    @property
+    def sets_path(self) -> bool:
+        return self._path_is_set_at > 0
 
     @cached_property
     def may_come_too_early(self) -> bool:
@@ -97,12 +109,19 @@ class Imports:
         return f"{(whole := self.binding(module, None)).alias}.{name}", whole
 
     def _imported(self, module: str, name: str | None) -> Iterator[Import]:
-        for entry in (entry for block in self._preamble.blocks for entry in block.entries):
-            is_from = isinstance(entry.node, ast.ImportFrom)
-            for alias in entry.node.names:
-                source = (entry.module, alias.name) if is_from else (alias.name, None)
+        for node in self._imports_above:
+            is_from = isinstance(node, ast.ImportFrom)
+            for alias in node.names:
+                whole = imported_module(node) if isinstance(node, ast.ImportFrom) else alias.name
+                source = whole, alias.name if is_from else None
                 if source == (module, name) and (is_from or alias.asname or "." not in module):
                     yield Import(module, name, bound_name(alias))
+
+    @cached_property
+    def _imports_above(self) -> list[ImportNode]:
+        syntax = self.document.syntax
+        imports = (node for node in syntax.module.body if isinstance(node, ImportNode))
+        return [node for node in imports if syntax.span(node)[1] <= self._needed_before]
 
     @cached_property
     def usual_quote(self) -> str:
@@ -121,7 +140,27 @@ class Imports:
         return not any(self._nodes_named(name))
 
     def _is_only_binding(self, name: str) -> bool:
-        return sum(name_bound_by(node) == name for node in self._nodes_named(name)) <= 1
+        """Each cell of a notebook may repeat an import."""
+        imports = (found.node for found in self.document.syntax.statements(ast.ImportFrom))
+        paths = {
+            a: imported_path(n, a) for n in imports if isinstance(n, ImportNode) for a in n.names
+        }
+        binders = (node for node in self._nodes_named(name) if name_bound_by(node) == name)
+        return (
+            len({paths.get(node, node) if type(node) is ast.alias else node for node in binders})
+            <= 1
+        )
+
+    def edits_in_cell(self, rewrites: Sequence[Rewrite]) -> list[Edit]:
+        """As `edits`, for rewrites in one cell of a notebook. No other cell changes."""
+        document, first = self.document, rewrites[0].edit.start
+        usual = self.edits(rewrites)
+        if usual is not None and all(document.same_section(e.start, first) for e in usual):
+            return usual
+        added = sorted({i for r in rewrites for i in r.imports} - self._present, key=str)
+        starts = (line_of(document, node).start for node in document.syntax.module.body)
+        top = self._above_comments(max(start for start in starts if start <= first))
+        return [Block(document, self._project, top, top).edit(added, set())] if added else []
 
     def edits(self, rewrites: Sequence[Rewrite]) -> list[Edit] | None:
         """The edits to imports that go with these rewrites. None where one would be orphaned."""

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import ast
-import os
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -11,8 +10,8 @@ from itertools import islice
 
 from split_lint.finding import Rewrite
 from split_lint.fixers.import_blocks import Block, import_alone_on, line_of
-from split_lint.source import modules
 from split_lint.source.document import Document
+from split_lint.source.index.questions import Questions
 from split_lint.source.lexing import comments
 from split_lint.source.nodes import Definition, ImportNode, blocks_of, bound_name, text_of
 from split_lint.source.project import Project
@@ -20,8 +19,8 @@ from split_lint.source.syntax import Found
 
 
 class Orphans:
-    def __init__(self, document: Document, project: Project, path: str, root: str) -> None:
-        self._path, self._root = path, root
+    def __init__(self, document: Document, project: Project, questions: Questions) -> None:
+        self._questions = questions
         self._document, self._project = document, project
         self._is_removable: dict[tuple[str, ast.AST], bool] = {}
         self._first_users: dict[tuple[str, ast.AST, int], list[int]] = {}
@@ -90,20 +89,7 @@ class Orphans:
         assert isinstance(binder.node, ImportNode)
         if any(alias.name == alias.asname == name for alias in binder.node.names):
             return True
-        return type(binder.above) is ast.Module and self._is_used_by_another_file(name)
-
-    def _is_used_by_another_file(self, name: str) -> bool:
-        stem = os.path.basename(self._path).rpartition(".")[0]
-        if stem == "__init__" or not stem.isidentifier():
-            return stem == "__init__"
-        module, word = stem.encode(), name.encode()
-        imported = rb"\b%b import (?:\*|\([^)]*\b%b\b|[^\n]*\b%b\b)" % (module, word, word)
-        for text in modules.other_sources(self._path, self._root):
-            if module in text and word in text:
-                aliases = b"|".join([module, *re.findall(rb"\b%b as (\w+)" % module, text)])
-                if re.search(rb"%b|\b(?:%b)(?:\.|, *['\"])%b\b" % (imported, aliases, word), text):
-                    return True
-        return False
+        return type(binder.above) is ast.Module and self._questions.is_imported_elsewhere(name)
 
     def block_of(self, binder: Found) -> Block:
         """The run of imports that this one stands in."""

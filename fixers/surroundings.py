@@ -3,55 +3,102 @@
 from __future__ import annotations
 
 import ast
+import os
 from functools import cached_property
 
 from split_lint.analysis.call import SplitCall
 from split_lint.analysis.domain.origins import has_gradient
 from split_lint.analysis.domain.values import Array
-from split_lint.source import modules
+from split_lint.source import contents, modules
 from split_lint.source.document import Document
-from split_lint.source.nodes import Definition, ImportNode, bound_name, walk
+from split_lint.source.index.questions import Questions
+from split_lint.source.nodes import Definition, ImportNode, bound_name, imported_path, text_of, walk
 from split_lint.source.prefilter import libraries_of_copy
 
 # Compilers that take a function over, and cannot call the API.
-_COMPILER_NAMES = ("declarative", "dy2static", "numba", "to_static", "triton")
+_COMPILER_NAMES = ("numba", "triton")
 
 
 class Surroundings:
     def __init__(self, document: Document, path: str, root: str) -> None:
         self._document, self._path, self._root = document, path, root
-        self._copies: dict[str, tuple[str, ...] | None] = {}
+        self._copies: dict[str, str] = {}
         self.files_read: set[str] = set()
+        self.questions = Questions(path, root)
 
     def is_compiled(self, call: SplitCall) -> bool:
         """Whether such a compiler takes over the call's function, or one that calls it."""
         row = self._document.row_of(call.site.start)
-        is_inside = any(row in rows for rows in self._compiled_rows)
-        # Paddle also converts what a static function calls in other files.
-        return is_inside or (call.library == "paddle" and self._is_static_elsewhere)
-
-    @cached_property
-    def _is_static_elsewhere(self) -> bool:
-        sources = modules.other_sources(self._path, self._root)
-        return any(b"to_static" in text or b"jit.save" in text for text in sources)
+        return any(row in rows for rows in self._compiled_rows)
 
     @cached_property
     def _compiled_rows(self) -> list[range]:
         code = self._document.code
-        if not any(word in code for word in (*_COMPILER_NAMES, "paddle.jit")):
+        if not any(word in code for word in _COMPILER_NAMES):
             return []
         return _compiled_rows(self._document.syntax.module)
 
-    def can_use(self, api_module: str, call: SplitCall) -> bool:
-        """Whether a copied API has the call's library, and its packages do not import this file."""
+    def obstacle(self, api_module: str, call: SplitCall) -> str | None:
+        """Why a copied API cannot serve the call."""
+        if self.questions.is_loaded_by(api_module):
+            return f"importing `{api_module}` here would make a cycle"
         if api_module not in self._copies:
-            is_cycle = self._path in modules.loaded_by(api_module, self._path, self._root)
+            self.files_read.update(modules.candidates(api_module, self._path, self._root))
+            self.files_read.update(modules.package_files(self._path))
             file = modules.locate(api_module, self._path, self._root)
-            self.files_read.update([file] if file else [])
-            text = modules.read(file).decode(errors="replace") if file else ""
-            self._copies[api_module] = () if is_cycle else libraries_of_copy(text)
-        libraries = self._copies[api_module]
-        return libraries is None or call.library in libraries
+            self._copies[api_module] = contents.read(file).decode(errors="replace") if file else ""
+        text = self._copies[api_module]
+        libraries = libraries_of_copy(text)
+        if libraries is not None and call.library not in libraries:
+            return f"`{api_module}` was not written for this library"
+        if call.library == "paddle" and text and "_NotToStatic" not in text:
+            return f"this `{api_module}` fails under `to_static`; run `split-lint vendor` again"
+        return None
+
+    def may_not_find(self, api_module: str) -> bool:
+        """Whether importing a copied API may fail when this file is run."""
+        file = modules.locate(api_module, self._path, self._root)
+        if file is None:
+            return False
+        home = file.removesuffix("__init__.py")
+        for _ in api_module.split("."):
+            home = os.path.dirname(home.rstrip(os.sep))
+        top = modules.package_root(self._path)
+        if os.path.dirname(self._path) == home or self._imports_from(home):
+            return False
+        # A package is imported from the folder that holds it. A script sees only its own folder.
+        is_in_package = top != os.path.dirname(self._path)
+        is_beside = top == home or self._path.startswith(os.path.join(os.path.dirname(file), ""))
+        return not (is_in_package and is_beside) or self._is_script
+
+    def _imports_from(self, folder: str) -> bool:
+        """Whether an import that always runs shows that modules in the folder can be found."""
+        statements = (n for n in self._document.syntax.module.body if isinstance(n, ImportNode))
+        paths = {imported_path(node, alias) for node in statements for alias in node.names}
+        if any(path[0] == "." for path in paths) and modules.package_root(self._path) == folder:
+            return True
+        stems = [os.path.join(folder, path.partition(".")[0]) for path in paths if path[0] != "."]
+        files = [file for s in stems for file in (f"{s}.py", os.path.join(s, "__init__.py"))]
+        self.files_read.update(files)
+        return any(map(os.path.isfile, files))
+
+    @cached_property
+    def _is_script(self) -> bool:
+        mentions = self._document.syntax.mentions("__name__")
+        tests = (found.above for found in mentions if isinstance(found.above, ast.Compare))
+        return any("__main__" in map(text_of, ast.walk(test)) for test in tests)
+
+    def may_be_overridden(self, call: SplitCall) -> bool:
+        """Whether the reading rests on an attribute or method that another file sets otherwise."""
+        is_either = call.function.on_int and call.function.on_list
+        kinds = [(call.value, call.kind)] if is_either else []
+        kinds += [(call.array_value, "array")] if isinstance(call.array_value, Array) else []
+        return any(
+            self.questions.is_set_otherwise(cls, name, kind)
+            for value, kind in kinds
+            if value and kind
+            for cls, name in sorted(value.origin.members)
+        )
 
     def would_lose_type(self, call: SplitCall) -> bool:
         """Whether a file that may pass `mypy --strict` might no longer do so."""
@@ -80,11 +127,11 @@ class Surroundings:
 
 
 def _compiler_names(nodes: list[ast.AST], assignments: list[ast.Assign]) -> set[str]:
-    compilers = {"to_static"}
+    compilers: set[str] = set()
     for node in nodes:
         for alias in node.names if isinstance(node, ImportNode) else ():
             path = f"{getattr(node, 'module', '')}.{alias.name}"
-            if not {*path.split(".")}.isdisjoint(_COMPILER_NAMES) or "paddle.jit" in path:
+            if not {*path.split(".")}.isdisjoint(_COMPILER_NAMES):
                 compilers.add(bound_name(alias))
     # `from numba import *`, and decorators of the file's own, such as `fast = njit(cache=True)`.
     compilers |= {"jit", "njit"} if "*" in compilers else set()
@@ -103,9 +150,7 @@ def _compiled_rows(tree: ast.Module) -> list[range]:
         node for node in definitions if _words(*node.decorator_list) & compilers
     ]
     for node in nodes:
-        if isinstance(node, ast.Call) and (
-            _words(node.func) & compilers or ast.unparse(node.func).endswith("jit.save")
-        ):
+        if isinstance(node, ast.Call) and _words(node.func) & compilers:
             taken += [*node.args, *(keyword.value for keyword in node.keywords)]
     reached: set[str] = set()
     while new := _words(*taken) - reached:

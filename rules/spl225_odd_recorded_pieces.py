@@ -40,7 +40,8 @@ def _sums_to_length(call: SplitCall) -> str | None:
 
     if call.meaning != "indices" or call.uses.unpackings or origins.role(call.origin):
         return None
-    is_always = all(map(is_suspect, call.runs))
+    # It is a fact about all runs, so it is asked once.
+    is_always = call is call.runs[0] and all(map(is_suspect, call.runs))
     return "they add up to the length, as lengths do: see `split_by_lengths`" if is_always else None
 
 

@@ -11,6 +11,7 @@ import importlib
 import itertools
 import numbers
 import operator
+import sys
 from collections.abc import Sequence
 from typing import Any, Literal, Protocol, TypeVar, overload
 
@@ -110,6 +111,11 @@ def split_at(x: Any, indices: Any, *, axis: Any = 0, xp: Any = None) -> Any:
     if type(indices) is not list and type(indices) is not tuple:
         indices = _expect_list(indices, "split_at", "indices")
     return _backend(x, xp).at(x, indices, axis)
+
+
+def _module(name: str) -> Any:
+    """AutoGraph warns where it is led into `importlib`."""
+    return sys.modules.get(name) or importlib.import_module(name)
 
 
 def _is_torch(value: Any) -> bool:
@@ -297,10 +303,10 @@ class _NumPy(_Backend):
 
 class _Jax(_Backend):
     def __init__(self, module: Any) -> None:
-        super().__init__(importlib.import_module("jax.numpy"))
+        super().__init__(_module("jax.numpy"))
         self.exact = self.indices = self.module.split
         self.spread = self.module.array_split
-        self.lengths = getattr(importlib.import_module("jax.lax"), "split", None)
+        self.lengths = getattr(_module("jax.lax"), "split", None)
 
     def convert(self, x: Any) -> Any:
         return self.module.asarray(x)
@@ -308,7 +314,7 @@ class _Jax(_Backend):
 
 class _TensorFlow(_Backend):
     def __init__(self, module: Any) -> None:
-        super().__init__(importlib.import_module("tensorflow"))
+        super().__init__(_module("tensorflow"))
         if module.__name__.endswith("numpy"):
             self.exact = self.indices = module.split
         else:
@@ -331,7 +337,7 @@ class _TensorFlow(_Backend):
 
 class _Keras(_Backend):
     def __init__(self, module: Any) -> None:
-        super().__init__(importlib.import_module("keras.ops"))
+        super().__init__(_module("keras.ops"))
         self.exact = self.indices = self.module.split
         self.spread = getattr(self.module, "array_split", None)
 
@@ -351,7 +357,7 @@ class _Keras(_Backend):
 
 class _Mlx(_Backend):
     def __init__(self, module: Any) -> None:
-        super().__init__(importlib.import_module("mlx.core"))
+        super().__init__(_module("mlx.core"))
         self.exact = self.indices = self.module.split
 
     def convert(self, x: Any) -> Any:
@@ -363,7 +369,7 @@ class _Mlx(_Backend):
 
 class _Paddle(_Backend):
     def __init__(self, module: Any) -> None:
-        super().__init__(importlib.import_module("paddle"))
+        super().__init__(_module("paddle"))
         self.exact = self.lengths = self.module.split
         self.spread = self.indices = getattr(self.module, "tensor_split", None)
         if module.__name__.endswith("compat"):
@@ -483,7 +489,7 @@ class _TorchStyle:
 
 def _as_numpy(x: Any) -> _NumPy:
     if isinstance(x, (list, tuple, range)) or hasattr(x, "__array__"):
-        return _NumPy(importlib.import_module("numpy"))
+        return _NumPy(_module("numpy"))
     raise TypeError(f"cannot split a {type(x).__name__}; pass an array, or a module as xp=")
 
 
@@ -525,7 +531,7 @@ def _for_module(xp: Any) -> Any:
 def _for_type(x: Any) -> Any:
     for root in (cls.__module__.partition(".")[0] for cls in type(x).__mro__):
         if root in _BACKENDS:
-            return _BACKENDS[root](importlib.import_module(root))
+            return _BACKENDS[root](_module(root))
     # xarray has a `chunk` too, which means something else.
     has_methods = hasattr(x, "split") or (hasattr(x, "chunk") and not hasattr(x, "__array__"))
     return _TorchStyle() if has_methods and not isinstance(x, (str, bytes)) else _as_numpy(x)
@@ -566,3 +572,17 @@ def _scriptable(name: str) -> Any:
 
 for _function in (split_at, split_by_count, split_by_lengths, split_by_size):
     vars(_function)["__prepare_scriptable__"] = functools.partial(_scriptable, _function.__name__)
+
+
+class _NotToStatic:
+    """What `paddle.jit.not_to_static` attaches, so that `to_static` runs a function as it is."""
+
+    def need_transform(self, mode: object) -> bool:
+        return False
+
+    def need_capture_control_flow(self) -> bool:
+        return False
+
+
+for _function in (split_at, split_by_count, split_by_lengths, split_by_size):
+    vars(_function)["___jit_transform_options___"] = _NotToStatic()

@@ -68,6 +68,8 @@ class Finding(NamedTuple):
     fix: Fix | None = None
     # The code that earlier releases gave it, where that differs.
     former_code: str | None = None
+    # For a note that has no fix.
+    why_no_fix: str = ""
 
     @property
     def severity(self) -> str:

@@ -10,7 +10,7 @@ def pytest_addoption(parser: Any) -> None:
     parser.getgroup("split-lint").addoption(
         "--split-lint-record",
         action="store_true",
-        help="note the shapes that the tests split, in .split_lint_record.jsonl",
+        help="note the shapes that the tests split, for `split-lint check --record`",
     )
 
 
@@ -18,10 +18,19 @@ def pytest_load_initial_conftests(early_config: Any) -> None:
     """This early, because a `conftest.py` may import a split function by name."""
     if not early_config.known_args_namespace.split_lint_record:
         return
-    from split_lint.record import hooks, launch
+    import pytest
+
+    from split_lint.finding import UsageError
+    from split_lint.record import hooks
+    from split_lint.run.pytest_session import RecordedSession
 
     # A worker of pytest-xdist inherits the recording.
-    if hooks.VARIABLE not in os.environ:
-        root = str(early_config.rootpath)
-        os.environ.update(launch.prepare(os.path.join(root, launch.DEFAULT_FILE), root, False))
-    hooks.install()
+    if hooks.VARIABLE in os.environ:
+        hooks.install()
+        return
+    try:
+        session = RecordedSession(early_config.rootpath, early_config.invocation_params.dir)
+    except UsageError as error:
+        raise pytest.UsageError(f"split-lint: {error}") from None
+    early_config.pluginmanager.register(session)
+    early_config.add_cleanup(session.close)

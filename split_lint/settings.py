@@ -44,6 +44,7 @@ class Settings(NamedTuple):
     # Absolute paths.
     baseline: str | None = None
     record: str | None = None
+    show_notes: bool = False
 
     @property
     def api(self) -> str:

@@ -129,7 +129,7 @@ def _work(
     if caches and not is_model(task.path):
         from split_lint.run.cache import Entry
 
-        Entry(cache_dir, task.path, data, task.settings).store(report.findings, report.files_read)
+        Entry(cache_dir, task.path, data, task.settings).store(report)
     return report
 
 
@@ -167,7 +167,9 @@ class _Check:
             cache_dir=arguments.cache_dir,
             caches=self._caches,
         )
-        for task, report in runner.run(job, tasks, arguments.jobs, self._cached, arguments.quiet):
+        shortcut = self._cached if self._caches else None
+        reports = runner.run(job, tasks, arguments.jobs, shortcut, arguments.quiet, fixes=True)
+        for task, report in reports:
             self._take(task, report)
         self._findings.sort(key=lambda item: (item[0], item[1].start.cell or 0, item[1].start[:2]))
         self._changed.sort(key=lambda item: item[0])
@@ -184,7 +186,7 @@ class _Check:
         return 0 if arguments.exit_zero else status
 
     def _cached(self, task: Task, data: bytes) -> Report | None:
-        if not self._caches or _recorded_sites(task):
+        if _recorded_sites(task):
             return None
         from split_lint.run.cache import Entry
 

@@ -127,6 +127,11 @@ def tasks_from(
     for path in sorted({task.settings.record for task in tasks if task.settings.record}):
         from split_lint.record import reading
 
+        if not reading.read(path).files and not arguments.quiet:
+            warn(
+                f"{shown_path(path)} is empty: the recorded command ran no split call in this "
+                "project's own files, or its Python was started with -I, -E or -S"
+            )
         for row in reading.read(path).damaged_rows:
             warn(f"{shown_path(path)}:{row}: this line of the record is damaged, and is left out")
     return tasks

@@ -5,30 +5,57 @@ from __future__ import annotations
 import argparse
 import os
 import shutil
+import signal
 import subprocess
 
 from split_lint.finding import UsageError
-from split_lint.record.launch import DEFAULT_FILE, prepare
-from split_lint.run.configuration import Configuration
+from split_lint.record.launch import DEFAULT_FILE, open_record
+from split_lint.run import recording
+from split_lint.source.project import nearest_root
+
+# With one of these, pytest runs no test.
+_ONLY_LOOK = {"--co", "--collect-only", "--collectonly", "--fixtures", "--markers", "--setup-plan"}
+_ONLY_LOOK |= {"-h", "--help", "-V", "--version"}
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("-o", "--output-file", metavar="FILE", help=f"(default: {DEFAULT_FILE})")
+    parser.add_argument(
+        "-o",
+        "--output-file",
+        metavar="FILE",
+        help=f"(default: the `record` setting, or {DEFAULT_FILE})",
+    )
     parser.add_argument("--append", action="store_true", help="add to what the record holds")
     parser.add_argument("words", nargs="+", metavar="-- COMMAND", help="what to run")
 
 
 def run(arguments: argparse.Namespace) -> int:
+    words, folder = arguments.words, os.getcwd()
     # Before the old record is emptied.
-    if shutil.which(arguments.words[0]) is None:
-        raise UsageError(f"cannot run {arguments.words[0]}: there is no such program")
-    root = Configuration().for_folder(os.getcwd()).root
-    path = arguments.output_file or DEFAULT_FILE
-    environment = os.environ | prepare(path, root, arguments.append)
+    program = find_program(words[0])
+    environment = dict(os.environ)
+    if not _runs_no_test(words):
+        path = arguments.output_file or recording.record_path(folder)
+        open_record(path, arguments.append)
+        environment |= recording.variables(path, nearest_root(folder) or folder)
     try:
         if os.name != "posix":
-            return subprocess.run(arguments.words, env=environment, check=False).returncode
+            return subprocess.run([program, *words[1:]], env=environment, check=False).returncode
+        # Python ignores these two, and the command would inherit that.
+        for number in (signal.SIGPIPE, signal.SIGXFSZ):
+            signal.signal(number, signal.SIG_DFL)
         # The command takes this process' place, so its signals and exit code are its own.
-        os.execvpe(arguments.words[0], arguments.words, environment)
+        os.execve(program, words, environment)
     except OSError as error:
-        raise UsageError(f"cannot run {arguments.words[0]}: {error.strerror}") from None
+        raise UsageError(f"cannot run {words[0]}: {error.strerror}") from None
+
+
+def find_program(name: str) -> str:
+    if (program := shutil.which(name)) is None:
+        raise UsageError(f"cannot run {name}: there is no such program")
+    return program
+
+
+def _runs_no_test(words: list[str]) -> bool:
+    is_pytest = any(os.path.basename(word) in ("pytest", "pytest.exe") for word in words)
+    return is_pytest and not _ONLY_LOOK.isdisjoint(words)

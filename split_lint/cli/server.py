@@ -19,10 +19,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    if find_spec("pygls") is None:
+    # pygls 1 has no such module.
+    if not all(map(find_spec, ("pygls", "pygls.lsp", "pygls.lsp.server"))):
         raise UsageError(
             "the server needs the `server` extra: install split-lint with `[server]`, or run "
-            "`pip install pygls`"
+            "`pip install 'pygls>=2'`"
         )
     from split_lint.server.features import serve
 

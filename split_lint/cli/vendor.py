@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import argparse
-import os
 import subprocess
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
 
-from split_lint.cli import options, toml_file
+from split_lint.adoption import gate
+from split_lint.adoption.changes import Changes
+from split_lint.cli import options
+from split_lint.cli.remarks import settings_remarks
 from split_lint.cli.terminal import printable, shown_path
 from split_lint.finding import UsageError
 from split_lint.run.configuration import is_module_name, read_toml, suggestion
@@ -38,7 +39,8 @@ def _libraries(names: list[str] | None, old: str) -> Sequence[str] | None:
 def _lay_out(target: Path, pyproject: Path) -> None:
     """With the project's black where it has chosen that, and else with its ruff."""
     root = str(pyproject.parent)
-    if "black" in read_toml(str(pyproject)).get("tool", {}) and (black := find_tool("black", root)):
+    tools = read_toml(str(pyproject)).get("tool", {}) if pyproject.exists() else {}
+    if "black" in tools and (black := find_tool("black", root)):
         subprocess.run([black, "--quiet", target], capture_output=True, check=False)
     elif program := find_tool("ruff", root):
         write_atomically(str(target), ruff.laid_out(program, str(target), target.read_bytes()))
@@ -56,38 +58,31 @@ def run(arguments: argparse.Namespace) -> int:
         raise UsageError(
             f"{arguments.file} exists and was not written by split-lint, so it is left alone"
         )
-    pyproject, extended = _pyproject_for(target)
+    pyproject = _pyproject_for(target)
     module = _module_name(target, pyproject.parent)
-    settings = _with_api_module(pyproject, module, extended)
-    api = api_source(_libraries(arguments.only, old))
-    try:
-        target.parent.mkdir(parents=True, exist_ok=True)
-        write_atomically(str(target), (notice + api).encode())
-        write_atomically(str(pyproject), settings)
-    except OSError as error:
-        raise UsageError(f"cannot write {error.filename}: {error.strerror}") from None
+    changes = Changes()
+    changes.put(target, (notice + api_source(_libraries(arguments.only, old))).encode())
+    gate.set_own_key(changes, pyproject, "api-module", module)
+    remarks = list(settings_remarks(changes))
+    changes.write()
     _lay_out(target, pyproject)
-    print(
-        printable(
-            f'Wrote {arguments.file}, and set api-module = "{module}" in '
-            f"{shown_path(str(pyproject))}."
-        )
-    )
+    setting = f', and set api-module = "{module}" in {shown_path(str(pyproject))}'
+    print(printable(f"Wrote {arguments.file}{'' if changes.by_hand else setting}."))
+    for remark in remarks:
+        print(remark)
     return 0
 
 
-def _pyproject_for(target: Path) -> tuple[Path, Path | None]:
-    """The one to name the API in, and the outer one whose settings that must then extend."""
+def _pyproject_for(target: Path) -> Path:
+    """The one to name the API in."""
     found = [path for folder in target.parents if (path := folder / "pyproject.toml").is_file()]
-    tables = {path: read_toml(str(path)) for path in found}
-    configured = next((p for p in found if "split-lint" in tables[p].get("tool", {})), None)
     # Each package of a monorepo is installed alone, and needs a copy of its own.
-    is_package = found and {"build-system", "project"} & tables[found[0]].keys()
+    is_package = found and {"build-system", "project"} & read_toml(str(found[0])).keys()
     nearest = found[0] if found else Path.cwd().resolve() / "pyproject.toml"
-    pyproject = nearest if is_package else configured or nearest
+    pyproject = nearest if is_package else gate.configured_by(target.parent) or nearest
     if not target.is_relative_to(pyproject.parent):
         raise UsageError(f"{target} is outside this project")
-    return pyproject, None if configured == pyproject else configured
+    return pyproject
 
 
 def _module_name(target: Path, root: Path) -> str:
@@ -104,13 +99,3 @@ def _module_name(target: Path, root: Path) -> str:
     if not is_module_name(module := ".".join(parts)):
         raise UsageError(f"`{module}` could not be imported; choose a path inside a package")
     return module
-
-
-def _with_api_module(pyproject: Path, module: str, extended: Path | None) -> bytes:
-    def edit(document: Any) -> None:
-        table = toml_file.own_table(document)
-        if extended:
-            table["extend"] = Path(os.path.relpath(extended, pyproject.parent)).as_posix()
-        table["api-module"] = module
-
-    return toml_file.edited(pyproject, edit)

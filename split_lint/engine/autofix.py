@@ -8,7 +8,7 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from split_lint.engine.baseline import Known, new_indexes
-from split_lint.engine.examination import Examination, examine
+from split_lint.engine.examination import Diagnosis, Examination, examine
 from split_lint.finding import FileError, Finding, FixFailed, Rewrite
 from split_lint.fixers.imports import Imports
 from split_lint.settings import Settings
@@ -44,7 +44,7 @@ def fix(
     project = project_of(os.path.dirname(path), settings.root)
     for _ in range(_MOST_PASSES):
         diagnoses = examination.diagnoses
-        offered = [diagnoses[index].rewrite for index in new_indexes(examination.findings, known)]
+        offered = [diagnosis.rewrite for diagnosis in _free_to_fix(diagnoses, known)]
         edited, rewrites = apply_rewrites(
             examination.imports, [r for r in offered if r and (r.safe or unsafe)]
         )
@@ -64,16 +64,45 @@ def fix(
     return Fixed(document, applied, examination.findings)
 
 
+def _free_to_fix(diagnoses: list[Diagnosis], known: Known | None) -> list[Diagnosis]:
+    """The baseline knows a call by its text, which a rewrite in or of that call would change."""
+    new = set(new_indexes([diagnosis.finding for diagnosis in diagnoses], known))
+    kept = [d.call.site for index, d in enumerate(diagnoses) if index not in new]
+    return [
+        diagnosis
+        for diagnosis in diagnoses
+        if not any(
+            s.start <= diagnosis.call.site.start and diagnosis.call.site.end <= s.end for s in kept
+        )
+    ]
+
+
 def apply_rewrites(imports: Imports, rewrites: Sequence[Rewrite]) -> tuple[Document, list[Rewrite]]:
     """Apply the rewrites that do not overlap, each with its imports."""
-    taken: list[Rewrite] = []
-    for rewrite in sorted(rewrites, key=lambda rewrite: (rewrite.edit.start, -rewrite.edit.end)):
-        if not taken or rewrite.edit.start >= taken[-1].edit.end:
-            taken.append(rewrite)
+    taken = _outermost(rewrites)
     while (import_edits := imports.edits(taken)) is None:
         # Together they would orphan an import that cannot go, so one call keeps using it.
         taken.remove(next(rewrite for rewrite in reversed(taken) if rewrite.releases))
     return imports.document.edited([*import_edits, *(rewrite.edit for rewrite in taken)]), taken
+
+
+def fix_cell(examination: Examination, cell: int, known: Known | None) -> Document | None:
+    """The notebook with one cell's safe fixes. None where it has none."""
+    diagnoses = _free_to_fix(examination.diagnoses, known)
+    offered = (d.rewrite for d in diagnoses if d.finding.start.cell == cell)
+    if not (taken := _outermost([rewrite for rewrite in offered if rewrite and rewrite.safe])):
+        return None
+    imports = examination.imports
+    edits = [*imports.edits_in_cell(taken), *(rewrite.edit for rewrite in taken)]
+    return check_parses(imports.document.edited(edits))
+
+
+def _outermost(rewrites: Sequence[Rewrite]) -> list[Rewrite]:
+    taken: list[Rewrite] = []
+    for rewrite in sorted(rewrites, key=lambda rewrite: (rewrite.edit.start, -rewrite.edit.end)):
+        if not taken or rewrite.edit.start >= taken[-1].edit.end:
+            taken.append(rewrite)
+    return taken
 
 
 def check_parses(edited: Document) -> Document:

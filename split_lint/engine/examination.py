@@ -15,10 +15,12 @@ from split_lint.fixers.imports import Imports
 from split_lint.rules.base import Problem, Rule
 from split_lint.settings import Settings
 from split_lint.source.document import Document
+from split_lint.source.index.questions import Question
 from split_lint.source.lexing import STRING_OR_COMMENT
 
 _MOST_EXCERPT_LINES = 8
 _WIDEST_EXCERPT = 2000
+_LEAVES_AN_IMPORT = "a fix would leave an import unused that cannot be removed"
 
 
 class Diagnosis(NamedTuple):
@@ -33,6 +35,11 @@ class Examination(NamedTuple):
     imports: Imports
     # The other files that the findings depend on.
     files_read: set[str]
+
+    @property
+    def answers(self) -> dict[Question, bool]:
+        """What the fixes have asked about the rest of the project."""
+        return self.imports.surroundings.questions.answers
 
     @property
     def findings(self) -> list[Finding]:
@@ -89,9 +96,11 @@ def _with_fix(
 ) -> Diagnosis:
     finding, call, _ = diagnosis
     rewrite = choose_rewrite(call, finding.code, problem.intent, imports, settings)
-    import_edits = imports.edits([rewrite]) if rewrite else None
-    if rewrite is None or import_edits is None:
-        return diagnosis
+    import_edits = imports.edits([rewrite]) if isinstance(rewrite, Rewrite) else None
+    if isinstance(rewrite, str) or import_edits is None:
+        reason = rewrite if isinstance(rewrite, str) else _LEAVES_AN_IMPORT
+        is_note = finding.severity == "note"
+        return Diagnosis(finding._replace(why_no_fix=reason if is_note else ""), call, None)
     edits = (_located(imports.document, edit) for edit in sorted([*import_edits, rewrite.edit]))
     return Diagnosis(
         finding._replace(fix=Fix(rewrite.title, rewrite.safe, tuple(edits))), call, rewrite

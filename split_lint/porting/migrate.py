@@ -133,8 +133,9 @@ def _translate(
     ported = replace(
         call, evidence=Evidence(missing_from=target), function=catalog.usual_split(target)
     )
-    if not imports.surroundings.can_use(api_module, ported):
-        return None, "left", f"it needs the explicit API, and `{api_module}` cannot serve here"
+    is_copied = api_module != DEFAULT_API_MODULE
+    if is_copied and (obstacle := imports.surroundings.obstacle(api_module, ported)):
+        return None, "left", f"it needs the explicit API, but {obstacle}"
     if imports.surroundings.is_compiled(call):
         return None, "left", "it needs the explicit API, which compiled code cannot call"
     xp = imports.module("keras.ops") if target == "keras" else ("", None)

@@ -8,9 +8,11 @@ import os
 import sys
 from typing import Any
 
-from .recorder import Recorder, Target, recording, stand_in
+from .arguments import Target
+from .recorder import Recorder
+from .stand_ins import Observer, recording, stand_in, watch_compiler
 
-# Holds the record's path, the project's root and the targets, as JSON.
+# Holds the record's path, the project's root, the targets and the API's copies, as JSON.
 VARIABLE = "SPLIT_LINT_RECORDING"
 
 
@@ -19,8 +21,11 @@ class _Watcher:
 
     is_split_lints = True
 
-    def __init__(self, recorder: Recorder, targets: list[Target]) -> None:
-        self._recorder, self._waiting = recorder, targets
+    def __init__(self, observer: Observer, targets: list[Target], copies: list[str]) -> None:
+        """`copies` holds the last names of the modules that may be the explicit API."""
+        self.observer, self._copies = observer, {*copies}
+        self._api = [target for target in targets if target.library == "api"]
+        self._waiting = [target for target in targets if target.library != "api"]
         self._names = {name for t in targets for name in (t.module, t.module.partition(".")[0])}
         self._loading: list[str] = []
         self._finding: set[str] = set()
@@ -28,7 +33,7 @@ class _Watcher:
         self._stand_ins: dict[int, Any] = {}
 
     def find_spec(self, name: str, path: Any = None, target: Any = None) -> Any:
-        if name not in self._names or name in self._finding:
+        if not (name in self._names or self._is_copy(name)) or name in self._finding:
             return None
         self._finding.add(name)
         try:
@@ -46,6 +51,9 @@ class _Watcher:
             self._act_after(spec.loader, name)
         return spec
 
+    def _is_copy(self, name: str) -> bool:
+        return name == "split_lint.api" or name.rpartition(".")[2] in self._copies
+
     def _act_after(self, loader: Any, name: str) -> None:
         execute = loader.exec_module
 
@@ -56,12 +64,13 @@ class _Watcher:
                 execute(module)
             finally:
                 self._loading.remove(name)
-            self.patch()
+            self.patch_api(name, module) if self._is_copy(name) else self.patch()
 
         loader.exec_module = exec_module
 
     def patch(self) -> None:
         """A library that is still loading is left alone, so that it keeps its own functions."""
+        watch_compiler()
         loading = {name.partition(".")[0] for name in self._loading}
         for target in list(self._waiting):
             if target.module.partition(".")[0] not in loading and (holder := _holder(target)):
@@ -69,16 +78,27 @@ class _Watcher:
                 with contextlib.suppress(Exception):
                     self._replace(holder, target)
 
+    def patch_api(self, name: str, module: Any) -> None:
+        if not self._is_copy(name) or not all(hasattr(module, t.name) for t in self._api):
+            return
+        for target in self._api:
+            original = getattr(module, target.name)
+            new = recording(original, target, self.observer)
+            # TorchScript compiles the original, and AutoGraph leaves the stand-in alone.
+            vars(new).setdefault("__prepare_scriptable__", lambda original=original: original)
+            vars(new)["autograph_info__"] = None
+            setattr(module, target.name, new)
+
     def _replace(self, holder: Any, target: Target) -> None:
         original = getattr(holder, target.name)
         if target.owner:
-            method = recording(original, target, self._recorder)
+            method = recording(original, target, self.observer)
             # Where pickle will look for it.
             method.__module__, method.__qualname__ = target.module, f"{target.owner}.{target.name}"
             setattr(holder, target.name, method)
             return
         if id(original) not in self._stand_ins:
-            call = recording(original, target, self._recorder)
+            call = recording(original, target, self.observer)
             new = stand_in(original, call, f"{target.module}.{target.name}")
             self._stand_ins[id(original)] = self._stand_ins[id(new)] = new
             if target.library == "torch":
@@ -103,10 +123,15 @@ def _tell_torchscript(original: Any, new: Any) -> None:
     builtins._register_builtin(new, operator)
 
 
-def install() -> None:
+def install() -> Observer | None:
+    """None where this process is not to be recorded, or is so already."""
     if VARIABLE not in os.environ or any(hasattr(f, "is_split_lints") for f in sys.meta_path):
-        return
-    path, root, rows = json.loads(os.environ[VARIABLE])
-    watcher = _Watcher(Recorder(path, root), [Target(*row) for row in rows])
+        return None
+    plan = json.loads(os.environ[VARIABLE])
+    observer = Recorder(plan["path"], plan["root"])
+    watcher = _Watcher(observer, [Target(*row) for row in plan["targets"]], plan["copies"])
     sys.meta_path.insert(0, watcher)
     watcher.patch()
+    for name, module in list(sys.modules.items()):
+        watcher.patch_api(name, module)
+    return observer

@@ -5,9 +5,10 @@ from __future__ import annotations
 
 import atexit
 import contextlib
-import json
 import os
 from typing import Any
+
+from . import unmocked
 
 VERSION = 1
 # For each call site and process. As many again are kept that raised, or gave odd pieces.
@@ -53,6 +54,6 @@ class Journal:
 
     def _write(self, tally: Tally) -> None:
         count, tally.written = tally.count - tally.written, tally.count
-        line = json.dumps({"version": VERSION, **tally.fields, "count": count})
-        with contextlib.suppress(OSError), open(self.path, "ab", buffering=0) as file:
-            file.write(f"{line}\n".encode())
+        line = unmocked.as_json({"version": VERSION, **tally.fields, "count": count})
+        with contextlib.suppress(OSError):
+            unmocked.append(self.path, f"{line}\n")

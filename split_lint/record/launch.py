@@ -7,11 +7,12 @@ import os
 from collections.abc import Iterator
 
 from split_lint.finding import UsageError
+from split_lint.record.arguments import Target
 from split_lint.record.hooks import VARIABLE
-from split_lint.record.recorder import Target
 from split_lint.semantics.catalog import FUNCTIONS
 
 DEFAULT_FILE = ".split_lint_record.jsonl"
+_START = b'{"version"'
 _ARRAY_CLASSES = {
     "torch": ("torch", "Tensor"),
     "paddle": ("paddle", "Tensor"),
@@ -19,32 +20,41 @@ _ARRAY_CLASSES = {
 }
 
 
-def prepare(path: str, root: str, append: bool) -> dict[str, str]:
-    """Start the record, and give the variables to set."""
+def open_record(path: str, append: bool) -> int:
+    """Make the record ready to be written to, and give its size."""
     try:
         with open(path, "ab+") as file:
             file.seek(0)
-            if (start := file.read(64)) and not start.startswith(b'{"version"'):
+            if not _START.startswith(file.read(len(_START))):
                 raise UsageError(f"{path} is not a split-lint record, so it is not overwritten")
             if not append:
                 file.truncate(0)
+            file.seek(max(file.seek(0, os.SEEK_END) - 1, 0))
+            # A kill may have cut the last line short.
+            file.write(b"" if file.read(1) in (b"", b"\n") else b"\n")
+            return file.seek(0, os.SEEK_END)
     except OSError as error:
         raise UsageError(f"cannot write the record {path}: {error.strerror}") from None
+
+
+def variables(path: str, root: str, copies: list[str], **more: object) -> dict[str, str]:
+    """What to add to the environment."""
+    plan = {"path": os.path.realpath(path), "root": os.path.realpath(root), "copies": copies}
     startup = os.path.join(os.path.dirname(__file__), "startup")
     return {
-        VARIABLE: json.dumps([os.path.realpath(path), os.path.realpath(root), list(_targets())]),
+        VARIABLE: json.dumps({**plan, "targets": list(targets()), **more}),
         "PYTHONPATH": os.pathsep.join(filter(None, [startup, os.environ.get("PYTHONPATH")])),
     }
 
 
-def _targets() -> Iterator[Target]:
+def targets() -> Iterator[Target]:
     for row in FUNCTIONS:
         places = [_ARRAY_CLASSES[row.library]] if row.is_method else [(m, "") for m in row.modules]
         keywords = map(list, (row.array_keywords, row.argument_keywords, row.axis_keywords))
         array, argument, axis = keywords
         for module, owner in places:
             # An operator of `torch.ops` is an object that its compilers take apart.
-            if row.library != "api" and module != "torch.ops.aten":
+            if module != "torch.ops.aten":
                 yield Target(
                     row.library, module, owner, row.name, array, argument, axis, row.fixed_axis
                 )

@@ -5,13 +5,15 @@ from __future__ import annotations
 import ast
 import itertools
 import re
-import tokenize
 import warnings
 from collections import Counter
 from collections.abc import Iterator
 from functools import lru_cache
+from importlib.util import decode_source
 from types import CodeType
-from typing import NamedTuple
+from typing import Any, NamedTuple
+
+from . import unmocked
 
 _STRING_OR_COMMENT = re.compile(r""""(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'|#.*""")
 _LAYOUT = re.compile(r"""[\s"'()\\]|,(?=[\s)]*(?:[])}]|$))""")
@@ -21,6 +23,14 @@ class Site(NamedTuple):
     text: str
     # Its place among the calls that read alike in its function, from 0.
     nth: int
+
+
+class _Parsed(NamedTuple):
+    lines: list[bytes]
+    # Each with the function that it stands in.
+    calls: list[tuple[str, ast.Call]]
+    # What each `import ... as` name stands for.
+    renamed: dict[str, str]
 
 
 def site_text(scope: str, call: str) -> str:
@@ -33,18 +43,24 @@ def squeezed(text: str) -> str:
     return _LAYOUT.sub("", text)
 
 
-def site_at(code: CodeType, instruction: int, row: int, name: str) -> Site | None:
+def call_at(code: CodeType, instruction: int, row: int, name: str) -> ast.Call | None:
     """The call that an instruction makes. None in the explicit API, or where it is unclear."""
-    source, calls = _calls_in(code.co_filename)
+    calls = [call for _, call in _parsed(code.co_filename).calls]
     if hasattr(code, "co_positions"):
         _, last, _, end = next(itertools.islice(code.co_positions(), instruction // 2, None))
-        found = [c for c in calls if (c[1].end_lineno, c[1].end_col_offset) == (last, end)]
+        found = [call for call in calls if (call.end_lineno, call.end_col_offset) == (last, end)]
     else:
-        near = (c for c in calls if c[1].lineno <= row <= (c[1].end_lineno or row))
-        found = [c for c in near if _callee(c[1]) == name]
-    if len(found) != 1:
+        near = (call for call in calls if call.lineno <= row <= (call.end_lineno or row))
+        found = [call for call in near if _callee(call) == name]
+    return found[0] if len(found) == 1 else None
+
+
+def site_of(path: str, call: ast.Call, name: str) -> Site | None:
+    """None where the text does not name the function, as `check` finds only those that do."""
+    source, calls, renamed = _parsed(path)
+    if renamed.get(_callee(call), _callee(call)) != name:
         return None
-    scope, call = found[0]
+    scope = next(where for where, node in calls if node is call)
     seen: Counter[str] = Counter()
     for other in (
         node for where, node in calls if (where, _callee(node)) == (scope, _callee(call))
@@ -68,16 +84,24 @@ def _segment(lines: list[bytes], node: ast.Call) -> str:
 
 
 @lru_cache(maxsize=4)
-def _calls_in(path: str) -> tuple[list[bytes], list[tuple[str, ast.Call]]]:
-    with tokenize.open(path) as file:
-        source = file.read()
+def _parsed(path: str) -> _Parsed:
+    source = decode_source(unmocked.read(path))
     if "def split_by_count(" in source and "def split_by_lengths(" in source:
-        return [], []
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore")
-        calls = list(_walk(ast.parse(source), ""))
-    calls.sort(key=lambda call: (call[1].lineno, call[1].col_offset))
-    return source.encode().split(b"\n"), calls
+        return _Parsed([], [], {})
+    tree = _parse_quietly(source)
+    calls = sorted(_walk(tree, ""), key=lambda call: (call[1].lineno, call[1].col_offset))
+    renamed = {n.asname: n.name for n in ast.walk(tree) if isinstance(n, ast.alias) and n.asname}
+    return _Parsed(source.encode().split(b"\n"), calls, renamed)
+
+
+def _parse_quietly(source: str) -> ast.Module:
+    """`catch_warnings` would make Python forget which warnings it has shown."""
+    filters: Any = warnings.filters
+    filters.insert(0, own := ("ignore", None, Warning, re.compile("<split-lint>"), 0))
+    try:
+        return ast.parse(source, "<split-lint>")
+    finally:
+        filters.remove(own)
 
 
 def _walk(node: ast.AST, scope: str) -> Iterator[tuple[str, ast.Call]]:

@@ -14,20 +14,21 @@ import split_lint
 import split_lint.fixers
 import split_lint.rules
 from split_lint.finding import Finding, Fix, LocatedEdit, Location
+from split_lint.run.task import Report
 from split_lint.settings import Settings
+from split_lint.source.contents import digest
+from split_lint.source.index.questions import Questions, index_for
 from split_lint.source.project import project_of
-from split_lint.source.stamps import stamp
 from split_lint.source.writing import write_atomically
 
 _DIGEST_SIZE = 32
-# Many files import the same few.
-_stamp = cache(stamp)
 
 
 class Entry:
     """One file's slot. It holds the findings for the last content and settings seen."""
 
     def __init__(self, folder: str | None, path: str, data: bytes, settings: Settings) -> None:
+        self._path, self._root = path, settings.root
         self._folder = folder or os.path.join(settings.root, ".split_lint_cache")
         self._file = os.path.join(self._folder, hashlib.sha256(os.fsencode(path)).hexdigest()[:32])
         project = project_of(os.path.dirname(path), settings.root)
@@ -46,12 +47,27 @@ class Entry:
             return None
         if seal != self._seal(payload):
             return None
-        rows, stamps = json.loads(payload)
-        is_current = all(_stamp(file) == old for file, old in stamps.items())
-        return [_finding(*row) for row in rows] if is_current else None
+        rows, digests, answers, project = json.loads(payload)
+        if any(digest(file) != old for file, old in digests.items()):
+            return None
+        # While no file of the project has changed, no answer can have.
+        if answers and project != self._project_digest():
+            questions = Questions(self._path, self._root)
+            if any(questions.ask(*question) != answer for question, answer in answers):
+                return None
+            self._write([rows, digests, answers, self._project_digest()])
+        return [_finding(*row) for row in rows]
 
-    def store(self, findings: list[Finding], files_read: tuple[str, ...]) -> None:
-        payload = json.dumps([findings, {file: _stamp(file) for file in files_read}]).encode()
+    def store(self, report: Report) -> None:
+        digests = {file: digest(file) for file in report.files_read}
+        project = self._project_digest() if report.answers else ""
+        self._write([report.findings, digests, report.answers, project])
+
+    def _project_digest(self) -> str:
+        return index_for(self._path, self._root).files.digest
+
+    def _write(self, content: list[object]) -> None:
+        payload = json.dumps(content).encode()
         with contextlib.suppress(OSError):
             if not os.path.isdir(self._folder):
                 os.makedirs(self._folder, exist_ok=True)

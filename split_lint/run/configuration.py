@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import keyword
 import os
+import sys
 from collections.abc import Iterable
+from functools import cache
 from typing import Any
 
 from split_lint.finding import UsageError
@@ -15,12 +17,13 @@ Table = dict[str, Any]
 _LISTS = ("select", "extend-select", "ignore", "extend-ignore", "exclude", "extend-exclude")
 _TABLES = ("per-file-ignores", "extend-per-file-ignores", "aliases")
 _PATHS = ("baseline", "record")
+_SWITCHES = ("follow-imports", "show-notes")
 CHOICES = {
     "fix-style": ("api", "native"),
     "fix-uneven": ("keep", "error"),
     "fail-on": ("note", "warning", "error"),
 }
-KEYS = (*_LISTS, *_TABLES, *_PATHS, *CHOICES, "api-module", "follow-imports")
+KEYS = (*_LISTS, *_TABLES, *_PATHS, *CHOICES, *_SWITCHES, "api-module")
 
 
 def suggestion(word: str, choices: Iterable[str]) -> str:
@@ -31,11 +34,11 @@ def suggestion(word: str, choices: Iterable[str]) -> str:
 
 
 def read_toml(path: str) -> Table:
-    import tomllib
+    import tomli
 
     try:
         with open(path, encoding="utf-8-sig", newline="") as file:
-            return tomllib.loads(file.read())
+            return tomli.loads(file.read())
     except (OSError, ValueError) as error:
         raise UsageError(f"cannot read {path}: {error}") from None
 
@@ -93,7 +96,7 @@ class Configuration:
         return outer._replace(root=folder) if is_project else outer
 
     def _load(self, path: str) -> Settings | None:
-        layers = _layers(path)
+        layers = layers_of(path)
         return self._build(layers, os.path.dirname(path)) if layers else None
 
     def _build(self, layers: list[tuple[Table, str]], root: str) -> Settings:
@@ -132,10 +135,11 @@ class Configuration:
             merged.get("fail-on", "note"),
             paths.get("baseline"),
             paths.get("record"),
+            merged.get("show-notes", False),
         )
 
 
-def _layers(path: str, extended_by: tuple[str, ...] = ()) -> list[tuple[Table, str]]:
+def layers_of(path: str, extended_by: tuple[str, ...] = ()) -> list[tuple[Table, str]]:
     """A file's table, after those of the files that it extends."""
     tools = read_toml(path).get("tool")
     tools = tools if isinstance(tools, dict) else {}
@@ -151,7 +155,15 @@ def _layers(path: str, extended_by: tuple[str, ...] = ()) -> list[tuple[Table, s
         raise UsageError(f"{path}: {error}") from None
     folder, chain = os.path.dirname(path), (*extended_by, os.path.realpath(path))
     parent = table.get("extend") and os.path.normpath(os.path.join(folder, table["extend"]))
-    return [*(_layers(parent, chain) if parent else ()), (table, folder)]
+    inherited = layers_of(parent, chain) if parent else []
+    if parent and not inherited:
+        _warn_once(f"{path} extends {parent}, which has no `[tool.split-lint]` table")
+    return [*inherited, (table, folder)]
+
+
+@cache
+def _warn_once(message: str) -> None:
+    print(f"split-lint: {message}", file=sys.stderr)
 
 
 def _select(layer: Table, enabled: set[str]) -> set[str]:
@@ -189,30 +201,39 @@ def _validate(table: object) -> None:
     if not isinstance(table, dict):
         raise UsageError("`tool.split-lint` must be a table")
     for key, value in table.items():
-        if key == "extend" and not isinstance(value, str):
-            raise UsageError("`extend` must be the path of a pyproject.toml")
         if key not in (*KEYS, "extend"):
             raise UsageError(f"unknown setting `{key}`{suggestion(key, KEYS)}")
         if key in _LISTS:
             _validate_list(key, value, holds_codes="exclude" not in key)
-        elif key in _TABLES and not isinstance(value, dict):
-            raise UsageError(f"`{key}` must be a table")
-        elif key == "aliases":
-            _validate_aliases(_flat(value))
         elif key in _TABLES:
-            for pattern, selectors in value.items():
-                _validate_list(f"{key}.{pattern}", selectors, holds_codes=True)
-        elif key in CHOICES and value not in CHOICES[key]:
-            options = " or ".join(f"`{choice}`" for choice in CHOICES[key])
-            raise UsageError(
-                f"`{key}` must be {options}, not `{value}`{suggestion(str(value), CHOICES[key])}"
-            )
-        elif key in _PATHS and not (isinstance(value, str) and value):
-            raise UsageError(f"`{key}` must be the path of a file")
-        elif key == "follow-imports" and not isinstance(value, bool):
-            raise UsageError("`follow-imports` must be true or false")
-        elif key == "api-module" and not (isinstance(value, str) and is_module_name(value)):
-            raise UsageError(f"`api-module` must be a module's dotted name, not `{value}`")
+            _validate_table(key, value)
+        elif wanted := _unmet_demand(key, value):
+            raise UsageError(f"`{key}` must be {wanted}")
+
+
+def _validate_table(key: str, value: object) -> None:
+    if not isinstance(value, dict):
+        raise UsageError(f"`{key}` must be a table")
+    if key == "aliases":
+        _validate_aliases(_flat(value))
+        return
+    for pattern, selectors in value.items():
+        _validate_list(f"{key}.{pattern}", selectors, holds_codes=True)
+
+
+def _unmet_demand(key: str, value: object) -> str | None:
+    if key in CHOICES and value not in CHOICES[key]:
+        options = " or ".join(f"`{choice}`" for choice in CHOICES[key])
+        return f"{options}, not `{value}`{suggestion(str(value), CHOICES[key])}"
+    if key in _SWITCHES and not isinstance(value, bool):
+        return "true or false"
+    if key in _PATHS and not (isinstance(value, str) and value):
+        return "the path of a file"
+    if key == "extend" and not isinstance(value, str):
+        return "the path of a pyproject.toml"
+    if key == "api-module" and not (isinstance(value, str) and is_module_name(value)):
+        return f"a module's dotted name, not `{value}`"
+    return None
 
 
 def _validate_list(key: str, value: object, holds_codes: bool) -> None:

@@ -24,6 +24,7 @@ def check(task: Task, data: bytes) -> Report:
     return Report(
         examination.findings,
         files_read=tuple(sorted(examination.files_read)),
+        answers=tuple(examination.answers.items()),
         recorded_calls=sum(bool(call.runs) for call in examination.calls),
     )
 

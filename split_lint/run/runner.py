@@ -10,10 +10,14 @@ from functools import partial
 from split_lint.finding import FileError, Finding, FixFailed
 from split_lint.run.memory import without_collection
 from split_lint.run.task import Report, Task
+from split_lint.source import contents
 from split_lint.source.reading import needs_analysis, read_bytes
 
 _SECONDS_BEFORE_PROGRESS = 1
 _LARGE_FILE = 200_000
+_FILES_TO_SHARE_AN_INDEX = 50
+# Windows waits for at most 63 handles at once.
+_MOST_WORKERS = 61 if sys.platform == "win32" else sys.maxsize
 
 
 Job = Callable[[Task, bytes], Report]
@@ -26,29 +30,39 @@ def run(
     jobs: int | None,
     shortcut: Shortcut | None = None,
     quiet: bool = False,
+    fixes: bool = False,
 ) -> Iterator[tuple[Task, Report]]:
-    """Yield each file's report as it is ready. Files that cannot hold a split call have none."""
-    heavy = []
-    sizes = {}
+    """Yield each file's report as it is ready. Files that cannot hold a split call have none.
+
+    `fixes` says that the job builds fixes, which ask about the rest of the project.
+    """
+    candidates = []
     for task in tasks:
         try:
             data = read_bytes(task.path) if task.data is None else task.data
-            if not needs_analysis(task.path, data):
-                continue
-            report = shortcut(task, data) if shortcut else None
+            if shortcut:
+                contents.remember(task.path, data)
+            candidates += [(task, data)] if needs_analysis(task.path, data) else []
         except FileError as error:
-            report = Report([error.finding])
-        if report is not None:
+            yield task, Report([error.finding])
+    heavy = []
+    sizes = {}
+    while candidates:
+        task, data = candidates.pop()
+        if shortcut and (report := shortcut(task, data)):
             yield task, report
         else:
             # A stream, such as /dev/stdin, cannot be read twice.
             heavy.append(task if os.path.isfile(task.path) else task._replace(data=data))
             sizes[task.path] = len(data)
+    workers = min(jobs or _processors(), _MOST_WORKERS)
+    if fixes and workers > 1 and len(heavy) >= _FILES_TO_SHARE_AN_INDEX:
+        _build_indexes(heavy, is_cached=shortcut is not None)
     # A large file that came last would leave the other workers idle. The rest stay beside their
     # neighbours, which import the same files.
     heavy.sort(key=lambda task: (-(sizes[task.path] // _LARGE_FILE), task.path))
     large = sum(size >= _LARGE_FILE for size in sizes.values())
-    results = _results(partial(attempt, job), heavy, jobs or _processors(), large)
+    results = _results(partial(attempt, job), heavy, workers, large)
     if len(heavy) > 1 and not quiet and sys.stderr.isatty():
         from tqdm import tqdm
 
@@ -58,6 +72,16 @@ def run(
         )
     else:
         yield from results
+
+
+def _build_indexes(tasks: list[Task], is_cached: bool) -> None:
+    """Forked workers inherit these, where each would otherwise build its own."""
+    from split_lint.source.index.questions import index_for
+
+    for index in {index_for(task.path, task.settings.root) for task in tasks}:
+        index.overrides.tables  # noqa: B018
+        if is_cached:
+            index.files.digest  # noqa: B018
 
 
 def _processors() -> int:

@@ -35,5 +35,7 @@ class Report(NamedTuple):
     items: tuple[Any, ...] = ()
     # The other files that the findings depend on.
     files_read: tuple[str, ...] = ()
+    # The questions about the rest of the project that they depend on, with the answers.
+    answers: tuple[tuple[tuple[str, ...], bool], ...] = ()
     # The calls for which the record has a run.
     recorded_calls: int = 0

@@ -18,6 +18,7 @@ from split_lint.server.texts import OpenText
 from split_lint.source.document import Document
 
 FIX_ALL = "source.fixAll.split-lint"
+FIX_NOTEBOOK = f"notebook.{FIX_ALL}"
 QUICK_FIX = types.CodeActionKind.QuickFix.value
 _SEVERITIES = {
     "error": types.DiagnosticSeverity.Error,
@@ -46,23 +47,35 @@ def code_actions(checked: Checked, request: types.CodeActionParams) -> Iterator[
         if is_here(diagnosis.finding):
             yield from _quick_fixes(text, diagnosis)
     is_asked = only or request.context.trigger_kind != types.CodeActionTriggerKind.Automatic
-    if (is_near or is_asked) and wants(FIX_ALL) and checked.fixed:
-        edit = _workspace_edit(text.edits_to(checked.fixed))
+    if only and text.is_notebook and wants(FIX_NOTEBOOK) and (fixed := checked.fixed()):
+        edit = _workspace_edit(text.edits_to(fixed))
+        yield types.CodeAction("split-lint: Fix the whole notebook", FIX_NOTEBOOK, edit=edit)
+    if (is_near or is_asked) and wants(FIX_ALL):
+        yield from _fix_all(checked, request.text_document.uri)
+
+
+def _fix_all(checked: Checked, uri: str) -> Iterator[types.CodeAction]:
+    """On save an editor asks every cell at once, so each answer must stand alone."""
+    text = checked.text
+    cell = next((number for number, part in text.parts.items() if part.uri == uri), None)
+    if fixed := checked.fixed(cell):
+        edit = _workspace_edit(text.edits_to(fixed))
         yield types.CodeAction("split-lint: Apply all safe fixes", FIX_ALL, edit=edit)
 
 
-def hover(checked: Checked, uri: str, position: types.Position) -> types.Hover | None:
+def hover(
+    checked: Checked, uri: str, position: types.Position, markup: types.MarkupKind
+) -> types.Hover | None:
     text, cursor = checked.text, types.Range(position, position)
     # Of a call inside another, the inner one comes later.
     for call in reversed(checked.calls):
         start, end = text.document.locate(call.site.start), text.document.locate(call.site.end)
         if _touches(text, start, end, uri, cursor):
             shown = "\n".join(explained(call, None, Style()))
-            fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", shown))])
-            content = types.MarkupContent(
-                types.MarkupKind.Markdown, f"{fence}text\n{shown}\n{fence}"
-            )
-            return types.Hover(content, text.range(start, end))
+            if markup == types.MarkupKind.Markdown:
+                fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", shown))])
+                shown = f"{fence}text\n{shown}\n{fence}"
+            return types.Hover(types.MarkupContent(markup, shown), text.range(start, end))
     return None
 
 

@@ -16,11 +16,12 @@ from split_lint.run.configuration import Configuration
 from split_lint.run.memory import without_collection
 from split_lint.server.texts import OpenText
 from split_lint.settings import Settings
+from split_lint.source.contents import present_digest
 from split_lint.source.discovery import is_excluded
 from split_lint.source.document import Document
+from split_lint.source.index.questions import forget_index
 from split_lint.source.prefilter import may_split
 from split_lint.source.project import forget_projects
-from split_lint.source.stamps import stamp
 
 
 class Checked:
@@ -55,18 +56,21 @@ class Checked:
         indexes = baseline.new_indexes(self._with_fixes.findings, self._known)
         return [self._with_fixes.diagnoses[index] for index in indexes]
 
-    @cached_property
-    def fixed(self) -> Document | None:
-        """The text after `check --fix`. None where that changes nothing."""
-        if not self.diagnoses:
-            return None
-        document, path, first = self.text.document, self.text.path, self._with_fixes
+    def fixed(self, cell: int | None = None) -> Document | None:
+        """The text after `check --fix`, or one cell's part of that. None where nothing changes."""
         try:
-            result = autofix.fix(
-                document, path, self._settings, unsafe=False, known=self._known, first=first
-            )
+            if self.diagnoses and cell is not None:
+                return autofix.fix_cell(self._with_fixes, cell, self._known)
+            return self._wholly_fixed if self.diagnoses else None
         except FileError:
             return None
+
+    @cached_property
+    def _wholly_fixed(self) -> Document | None:
+        document, path, first = self.text.document, self.text.path, self._with_fixes
+        result = autofix.fix(
+            document, path, self._settings, unsafe=False, known=self._known, first=first
+        )
         return result.document if result.applied else None
 
     @cached_property
@@ -81,7 +85,7 @@ class Checker:
     def __init__(self, configure: Callable[[], Configuration]) -> None:
         self._configure = configure
         # The imported files whose definitions the analysis may still hold.
-        self._stamps: dict[str, str] = {}
+        self._digests: dict[str, str] = {}
 
     def check(self, text: OpenText) -> Checked:
         """Raises `UsageError` for bad settings, or a baseline or record that cannot be read."""
@@ -89,21 +93,26 @@ class Checker:
         configuration = self._configure()
         settings = configuration.for_file(text.path)
         path = settings.baseline or configuration.for_folder(os.getcwd()).baseline
-        known = _baseline(path, stamp(path)).get(os.path.realpath(text.path)) if path else None
+        known = (
+            _baseline(path, present_digest(path)).get(os.path.realpath(text.path)) if path else None
+        )
         if settings.record:
             reading.read(settings.record)
         checked = Checked(text, settings, known)
         is_wanted = not is_excluded(text.path, configuration.for_folder)
         if is_wanted and may_split(text.document.code.encode(errors="replace")):
             checked.run()
-        self._stamps |= {file: stamp(file) for file in checked.files_read - self._stamps.keys()}
+        self._digests |= {
+            file: present_digest(file) for file in checked.files_read - self._digests.keys()
+        }
         return checked
 
     def _forget_what_changed(self) -> None:
         forget_projects()
-        if any(stamp(file) != old for file, old in self._stamps.items()):
+        forget_index()
+        if any(present_digest(file) != old for file, old in self._digests.items()):
             forget_files()
-            self._stamps.clear()
+            self._digests.clear()
 
 
 @lru_cache(maxsize=4)

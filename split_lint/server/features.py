@@ -19,7 +19,7 @@ from split_lint.finding import UsageError
 from split_lint.run.configuration import Configuration
 from split_lint.server import answers
 from split_lint.server.checker import Checked, Checker
-from split_lint.server.texts import OpenText
+from split_lint.server.texts import OpenText, after_change
 
 # Long enough for edits that have queued up to be read, so that only the last is checked.
 _PAUSE_SECONDS = 0.005
@@ -39,11 +39,26 @@ class _Server(LanguageServer):
             notebook_document_sync=_PYTHON_CELLS,
         )
         self._checker = Checker(configure)
+        self._started_in = os.getcwd()
         # By the URI of a file or notebook.
         self._checked: dict[str, Checked | None] = {}
         self._due: dict[str, asyncio.TimerHandle] = {}
         self._published: dict[str, set[str]] = {}
         self._complaints: dict[str, str] = {}
+        # By URI. pygls would take an edit of a cell's range for the cell's whole text.
+        self.cells: dict[str, str] = {}
+
+    @property
+    def encoding(self) -> str:
+        encoding = self.workspace.position_encoding or "utf-16"
+        return str(getattr(encoding, "value", encoding))
+
+    def enter_root(self) -> None:
+        """Again each time, because the folder may have been deleted and made anew."""
+        for folder in (self.workspace.root_path, self._started_in, os.path.abspath(os.sep)):
+            if folder and os.path.isdir(folder):
+                os.chdir(folder)
+                return
 
     def schedule(self, uri: str) -> None:
         uri = self._owner(uri)
@@ -74,6 +89,7 @@ class _Server(LanguageServer):
 
     def _check(self, uri: str) -> None:
         self._due.pop(uri).cancel()
+        self.enter_root()
         text = self._text(uri)
         checked = None
         try:
@@ -98,21 +114,22 @@ class _Server(LanguageServer):
         notebook = workspace.get_notebook_document(notebook_uri=uri)
         uris = [cell.document for cell in notebook.cells] if notebook else [uri]
         parts = [
-            types.TextDocumentItem(part.uri, part.language_id or "", part.version or 0, part.source)
+            types.TextDocumentItem(
+                part.uri,
+                part.language_id or "",
+                part.version or 0,
+                self.cells.get(part.uri, part.source),
+            )
             for part in map(workspace.get_text_document, uris)
             if part.version is not None
         ]
         # Text that has no file yet is checked as if it lay in the workspace's root.
         path = to_fs_path(uri) if uri.startswith("file:") else None
         path = path or os.path.abspath("untitled.ipynb" if notebook else "untitled.py")
-        encoding = workspace.position_encoding or "utf-16"
-        return OpenText(path, parts, bool(notebook), getattr(encoding, "value", encoding))
+        return OpenText(path, parts, bool(notebook), self.encoding)
 
 
 def _initialized(server: _Server, _: object) -> None:
-    root = server.workspace.root_path
-    if root and os.path.isdir(root):
-        os.chdir(root)
     workspace = server.client_capabilities.workspace
     watching = workspace and workspace.did_change_watched_files
     if watching and watching.dynamic_registration:
@@ -127,11 +144,31 @@ def _edited(server: _Server, message: Any) -> None:
     server.schedule(_subject(message))
 
 
+def _notebook_opened(server: _Server, message: types.DidOpenNotebookDocumentParams) -> None:
+    server.cells |= {cell.uri: cell.text for cell in message.cell_text_documents}
+    _edited(server, message)
+
+
+def _notebook_edited(server: _Server, message: types.DidChangeNotebookDocumentParams) -> None:
+    cells = message.change.cells
+    if cells and cells.structure:
+        for closed in cells.structure.did_close or ():
+            server.cells.pop(closed.uri, None)
+        server.cells |= {cell.uri: cell.text for cell in cells.structure.did_open or ()}
+    for content in (cells and cells.text_content) or ():
+        uri = content.document.uri
+        for change in content.changes:
+            server.cells[uri] = after_change(server.cells.get(uri, ""), change, server.encoding)
+    _edited(server, message)
+
+
 def _changed_on_disk(server: _Server, _: object) -> None:
     server.schedule_all()
 
 
 def _closed(server: _Server, message: Any) -> None:
+    for cell in getattr(message, "cell_text_documents", ()):
+        server.cells.pop(cell.uri, None)
     server.close(_subject(message))
 
 
@@ -146,7 +183,9 @@ def _code_actions(server: _Server, request: types.CodeActionParams) -> list[type
 
 def _hover(server: _Server, request: types.HoverParams) -> types.Hover | None:
     checked = server.current(uri := request.text_document.uri)
-    return answers.hover(checked, uri, request.position) if checked else None
+    own = server.client_capabilities.text_document
+    formats = (own and own.hover and own.hover.content_format) or [types.MarkupKind.PlainText]
+    return answers.hover(checked, uri, request.position, formats[0]) if checked else None
 
 
 def _inlay_hints(server: _Server, request: types.InlayHintParams) -> list[types.InlayHint]:
@@ -160,8 +199,8 @@ _FEATURES: dict[str, Callable[[_Server, Any], object]] = {
     types.TEXT_DOCUMENT_DID_CHANGE: _edited,
     types.TEXT_DOCUMENT_DID_SAVE: _changed_on_disk,
     types.TEXT_DOCUMENT_DID_CLOSE: _closed,
-    types.NOTEBOOK_DOCUMENT_DID_OPEN: _edited,
-    types.NOTEBOOK_DOCUMENT_DID_CHANGE: _edited,
+    types.NOTEBOOK_DOCUMENT_DID_OPEN: _notebook_opened,
+    types.NOTEBOOK_DOCUMENT_DID_CHANGE: _notebook_edited,
     types.NOTEBOOK_DOCUMENT_DID_SAVE: _changed_on_disk,
     types.NOTEBOOK_DOCUMENT_DID_CLOSE: _closed,
     types.WORKSPACE_DID_CHANGE_WATCHED_FILES: _changed_on_disk,
@@ -170,7 +209,9 @@ _FEATURES: dict[str, Callable[[_Server, Any], object]] = {
     types.TEXT_DOCUMENT_INLAY_HINT: _inlay_hints,
 }
 _OPTIONS = {
-    types.TEXT_DOCUMENT_CODE_ACTION: types.CodeActionOptions([answers.QUICK_FIX, answers.FIX_ALL])
+    types.TEXT_DOCUMENT_CODE_ACTION: types.CodeActionOptions(
+        [answers.QUICK_FIX, answers.FIX_ALL, answers.FIX_NOTEBOOK]
+    )
 }
 
 

@@ -24,6 +24,7 @@ class OpenText:
     ) -> None:
         """`parts` holds the file, or each of the notebook's cells."""
         self.path, self._units = path, _UNITS[encoding]
+        self.is_notebook = is_notebook
         self.parts = {n if is_notebook else None: part for n, part in enumerate(parts, 1)}
         self._lines = {cell: NEWLINE.split(part.text) for cell, part in self.parts.items()}
         self.document = (
@@ -63,6 +64,23 @@ class OpenText:
     def _width(self, text: str) -> int:
         codec, size = self._units
         return len(text.encode(codec, "surrogatepass")) // size
+
+
+def after_change(text: str, change: types.TextDocumentContentChangeEvent, encoding: str) -> str:
+    if not isinstance(change, types.TextDocumentContentChangePartial):
+        return change.text
+    start, end = (_offset(text, at, encoding) for at in (change.range.start, change.range.end))
+    return text[:start] + change.text + text[end:]
+
+
+def _offset(text: str, position: types.Position, encoding: str) -> int:
+    document, (codec, size) = Document(text), _UNITS[encoding]
+    if position.line >= len(document.lines):
+        return len(text)
+    before = document.lines[position.line].encode(codec, "surrogatepass")[
+        : position.character * size
+    ]
+    return document.line_starts[position.line] + len(before.decode(codec, "replace"))
 
 
 def _is_python(cell: types.TextDocumentItem) -> bool:

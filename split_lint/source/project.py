@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import os
 import shutil
-import tomllib
 from functools import cache
 from typing import Any, NamedTuple
+
+import tomli
 
 
 class Project(NamedTuple):
@@ -29,6 +30,14 @@ class Project(NamedTuple):
         return any(
             os.path.exists(path + suffix) for path in paths for suffix in ("", ".py", ".pyi")
         )
+
+
+def nearest_root(folder: str) -> str | None:
+    """The nearest folder that is a project or a repository."""
+    if any(os.path.exists(os.path.join(folder, name)) for name in ("pyproject.toml", ".git")):
+        return folder
+    parent = os.path.dirname(folder)
+    return None if parent == folder else nearest_root(parent)
 
 
 @cache
@@ -54,7 +63,7 @@ def _ruff_options(folder: str) -> tuple[dict[str, Any], str] | None:
     for name in (".ruff.toml", "ruff.toml", "pyproject.toml"):
         try:
             with open(os.path.join(folder, name), "rb") as file:
-                table = tomllib.load(file)
+                table = tomli.load(file)
             options = table["tool"]["ruff"] if name == "pyproject.toml" else table
         except (OSError, ValueError, KeyError, TypeError):
             continue

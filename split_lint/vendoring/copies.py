@@ -26,7 +26,7 @@ _OWN_PARTS = {
     "jax": ("_Jax",),
     "keras": ("_Keras",),
     "mlx": ("_Mlx",),
-    "paddle": ("_Paddle",),
+    "paddle": ("_Paddle", "_NotToStatic"),
     "tensorflow": ("_TensorFlow",),
 }
 LIBRARIES = sorted({*_ONE_LIBRARY, *_OWN_PARTS})
@@ -44,9 +44,11 @@ def api_source(libraries: Sequence[str] | None) -> str:
         return mark + _text(__package__, "torch_only.py")
     module, convert, native = _ONE_LIBRARY[libraries[0]]
     table = f"_MODULE, _CONVERT = {module!r}, {convert!r}\n_NATIVE = {native}\n".replace("'", '"')
-    return mark + re.sub(
-        r"_MODULE, _CONVERT = .*\n.*\n", table, _text(__package__, "one_library.py")
-    )
+    text = re.sub(r"_MODULE, _CONVERT = .*\n.*\n", table, _text(__package__, "one_library.py"))
+    if libraries[0] == "paddle":
+        api = _text("split_lint", "api.py")
+        text += "\n\n" + api[api.index("class _NotToStatic") :]
+    return mark + text
 
 
 def _text(package: str, name: str) -> str:
@@ -58,7 +60,9 @@ def _without(source: str, libraries: set[str]) -> str:
     names = {name for library in libraries for name in _OWN_PARTS[library]}
     lines = source.splitlines(keepends=True)
     for node in reversed(ast.parse(source).body):
-        is_hook = "torch" in libraries and isinstance(node, ast.For)
+        is_hook = isinstance(node, ast.For) and any(
+            isinstance(part, ast.Name) and part.id in names for part in ast.walk(node)
+        )
         if is_hook or getattr(node, "name", None) in names:
             del lines[node.lineno - 3 : node.end_lineno]
     text = "".join(lines)

@@ -6,6 +6,7 @@ from __future__ import annotations
 import contextlib
 import importlib
 import itertools
+import sys
 from typing import Any, TypeVar
 
 __all__ = ["split_at", "split_by_count", "split_by_lengths", "split_by_size"]
@@ -26,7 +27,8 @@ def split_by_count(
     if uneven not in ("error", "spread", "allow_fewer", "allow_empty"):
         raise ValueError(f"unknown uneven={uneven!r}")
     count, array = _number(count, "count"), _array(x, xp)
-    if pieces := _native(uneven, array, count, axis):
+    pieces = _native(uneven, array, count, axis)
+    if pieces:
         return pieces
     length, count = array.shape[axis], int(count)
     size = (length + count - 1) // count
@@ -49,7 +51,8 @@ def split_by_size(x: _Array, size: Any, *, axis: Any = 0, xp: Any = None) -> lis
 def split_by_lengths(x: _Array, lengths: Any, *, axis: Any = 0, xp: Any = None) -> list[_Array]:
     """Split `x` into pieces of these lengths. One may be -1, the rest."""
     lengths, array = _numbers(lengths), _array(x, xp)
-    if pieces := _native("lengths", array, lengths, axis):
+    pieces = _native("lengths", array, lengths, axis)
+    if pieces:
         return pieces
     rest = array.shape[axis] - sum(int(n) for n in lengths if n != -1)
     sizes = [rest if n == -1 else int(n) for n in lengths]
@@ -64,6 +67,11 @@ def split_at(x: _Array, indices: Any, *, axis: Any = 0, xp: Any = None) -> list[
     indices, array = _numbers(indices), _array(x, xp)
     pieces = _native("indices", array, indices, axis)
     return pieces or _cut(array, [int(index) for index in indices], axis)
+
+
+def _module(name: str) -> Any:
+    """AutoGraph warns where it is led into `importlib`."""
+    return sys.modules.get(name) or importlib.import_module(name)
 
 
 def _number(value: Any, what: str) -> Any:
@@ -82,7 +90,7 @@ def _numbers(values: Any) -> Any:
 
 def _array(x: Any, xp: Any) -> Any:
     """`xp` says that `x` may be another library's array, or a list."""
-    convert = getattr(importlib.import_module(_MODULE), _CONVERT)
+    convert = getattr(_module(_MODULE), _CONVERT)
     is_foreign = xp is not None and _MODULE != "numpy" and type(x).__name__ == "ndarray"
     return convert(x) if is_foreign or not hasattr(x, "shape") else x
 
@@ -90,7 +98,7 @@ def _array(x: Any, xp: Any) -> Any:
 def _native(meaning: str, x: Any, amount: Any, axis: int) -> list[Any]:
     """The library's own pieces; none where it has no such function, or refuses."""
     with contextlib.suppress(Exception):
-        function = getattr(importlib.import_module(_MODULE), _NATIVE[meaning])
+        function = getattr(_module(_MODULE), _NATIVE[meaning])
         return list(function(x, amount, axis))
     return []
 

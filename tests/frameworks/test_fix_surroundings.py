@@ -1,6 +1,7 @@
 """Safe fixes beside the real mypy, numba and Paddle's converter."""
 
 import os
+import re
 import subprocess
 import sys
 
@@ -86,9 +87,39 @@ def test_strict_types_survive(tmp_path):
     assert done.returncode == 0, done.stdout
 
 
-@pytest.mark.parametrize("source", [NUMBA, PADDLE], ids=["numba", "paddle"])
-def test_only_what_is_not_compiled_is_rewritten(source, tmp_path):
-    write(tmp_path, {"main.py": source})
+def test_only_what_numba_does_not_compile_is_rewritten(tmp_path):
+    write(tmp_path, {"main.py": NUMBA})
     cli("check", "--fix", "--unsafe-fixes", cwd=tmp_path)
     assert (tmp_path / "main.py").read_text().count("split_by_count(") == 1
     subprocess.run([sys.executable, "main.py"], cwd=tmp_path, check=True, capture_output=True)
+
+
+@pytest.mark.parametrize("only", [None, "paddle", "paddle,numpy"])
+def test_fixed_code_runs_under_to_static(only, tmp_path):
+    both_modes = (
+        "print(paddle.jit.to_static(plain, full_graph=False)(paddle.ones([4, 6]))[0].shape)\n"
+    )
+    write(tmp_path, {"main.py": PADDLE + both_modes, "pyproject.toml": ""})
+    if only:
+        cli("vendor", "splits.py", "--only", only, cwd=tmp_path)
+    cli("check", "--fix", cwd=tmp_path)
+    assert (tmp_path / "main.py").read_text().count("split_by_count(") == 2
+    done = program("python", "main.py", cwd=tmp_path)
+    assert re.findall(r"\d+", done.stdout) == ["2", "6", "3", "4", "2"], done.stderr
+
+
+@pytest.mark.parametrize("only", ["tensorflow", "tensorflow,numpy"])
+def test_autograph_converts_a_copy_without_a_warning(only, tmp_path):
+    source = """
+        import tensorflow as tf
+        from splits import *
+        @tf.function
+        def cut(x):
+            x = split_by_lengths(split_by_count(x, 2, uneven="spread")[0], [1, -1])[1]
+            return split_by_size(split_at(split_by_count(x, 1)[0], [1])[1], 2)[0]
+        print(cut(tf.range(9)).numpy())
+        """
+    write(tmp_path, {"main.py": source, "pyproject.toml": ""})
+    cli("vendor", "splits.py", "--only", only, cwd=tmp_path)
+    done = program("python", "main.py", cwd=tmp_path)
+    assert (done.stdout, "AutoGraph" in done.stderr) == ("[2 3]\n", False), done.stderr

@@ -68,6 +68,27 @@ COMPILED = {
         print(torch.chunk(x.as_subclass(Mine), 2), x.as_subclass(Mine).chunk(2))
         print(torch.vmap(lambda row: row.chunk(2)[1])(x), x.to("meta").split(1))
         """,
+    "torch, with modes and the API": """
+        import torch
+        from split_lint.api import split_by_count
+        def gate(x):
+            a, b = torch.Tensor.chunk(x, 2, 1)
+            c, d = split_by_count(a * b, 2, axis=1)
+            return torch.split(c, 1, 1)[0] * torch.chunk(d, 2, 1)[0].split(1, 1)[0]
+        def scripted(x):
+            return split_by_count(x, 2, axis=1)[1]
+        x = torch.arange(16.0).reshape(2, 8)
+        class Log(torch.overrides.TorchFunctionMode):
+            def __torch_function__(self, function, types, args=(), kwargs=None):
+                print(function.__name__)
+                return function(*args, **(kwargs or {}))
+        with Log():
+            gate(x)
+        print(torch.jit.script(scripted)(x), torch.fx.symbolic_trace(scripted)(x))
+        print(torch.compile(gate, fullgraph=True, backend="eager")(x))
+        torch.set_default_device("cpu")
+        print(torch.compile(gate, fullgraph=True, backend="aot_eager")(x))
+        """,
     "jax": """
         import jax, jax.numpy as jnp
         def gate(x):
@@ -80,8 +101,9 @@ COMPILED = {
         """,
     "tensorflow": """
         import tensorflow as tf
+        from split_lint.api import split_by_count
         def gate(x):
-            a, b = tf.split(x, 2, axis=-1)
+            a, b = tf.split(split_by_count(x, 1, axis=1)[0], 2, axis=-1)
             return tf.split(a * b, tf.stack([1, tf.shape(a)[1] - 1]), axis=1)[1]
         x = tf.reshape(tf.range(16.0), (2, 8))
         print(gate(x))

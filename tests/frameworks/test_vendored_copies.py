@@ -22,7 +22,7 @@ def outcome(function, *arguments, **options):
 @pytest.mark.parametrize("library", NAMES)
 def test_the_pieces_are_the_apis(library, others, tmp_path):
     (tmp_path / "copy.py").write_text(api_source([library, *others]))
-    copy = runpy.run_path(tmp_path / "copy.py")
+    copy = runpy.run_path(str(tmp_path / "copy.py"))
     for length, axis in ((6, -1), (7, 0)):
         x = converter(library)(grid(length, axis))
         for function, options, _, amount in CASES:

@@ -4,7 +4,7 @@ import signal
 from collections import Counter
 
 from split_lint.record.journal import MOST_DISTINCT
-from support import RECORD, cli, program, record, record_lines, write
+from support import BIN, RECORD, cli, program, record, record_lines, write
 
 SPLITS = "import numpy as np\n\n\ndef halves(n):\n    return np.array_split(np.ones(n), 2)\n"
 
@@ -72,7 +72,7 @@ def test_the_program_behaves_as_it_did(tmp_path):
         plain.stderr,
         1,
     )
-    assert [line["error"] for line in record_lines(tmp_path)] == [None, "ValueError"]
+    assert [line["error"] for line in record_lines(tmp_path)] == ["ValueError"]
 
 
 def test_children_and_threads_land_in_one_record(tmp_path):
@@ -125,7 +125,8 @@ def test_only_the_projects_files_are_recorded(tmp_path):
         a.halves(2), b.halves(2)
         """
     write(tmp_path, {"p/main.py": main, "p/env/site-packages/a.py": SPLITS, "b.py": SPLITS})
-    assert record(tmp_path / "p", "main.py").returncode == 0
+    done = record(tmp_path / "p", "main.py")
+    assert done.returncode == 0 and "b.py is outside the project" in done.stderr
     assert record_lines(tmp_path / "p") == []
 
 
@@ -168,3 +169,56 @@ def test_the_pytest_plugin(tmp_path):
     assert lengths_seen(tmp_path) == {2: 1, 4: 1, 6: 1}
     assert program("pytest", "--split-lint-record", "-k", "4", cwd=tmp_path).returncode == 0
     assert lengths_seen(tmp_path) == {4: 1}
+
+
+def test_mocks_warnings_and_methods_see_nothing_of_it(tmp_path):
+    source = """
+        import warnings
+        from unittest import mock
+        import numpy as np
+        names = "builtins.open os.open os.lstat os.stat os.getcwd os.path.realpath json.dumps"
+        patches = [mock.patch(name) for name in names.split()]
+        mocks = [patch.start() for patch in patches]
+        np.split(np.ones(2), 2)
+        print([len(each.mock_calls) for each in mocks], mock.patch.stopall())
+        class Rows(np.ndarray):
+            split = np.split
+        for n in (4, 6):
+            warnings.warn("once")
+            print(np.arange(n).view(Rows).split(2), "\\d")
+        """
+    write(tmp_path, {"main.py": source})
+    plain, recorded = program("python", "main.py", cwd=tmp_path), record(tmp_path, "main.py")
+    assert (recorded.stdout, recorded.stderr) == (plain.stdout, plain.stderr)
+    assert lengths_seen(tmp_path) == {2: 1, 4: 1, 6: 1}
+
+
+def test_a_closed_pipe_still_ends_a_writer(tmp_path):
+    done = cli("record", "--", "bash", "-o", "pipefail", "-c", "yes | head -1", cwd=tmp_path)
+    assert (done.returncode, done.stderr) == (141, "")
+
+
+def test_fixed_code_is_recorded_where_the_setting_reads(tmp_path):
+    settings = '[tool.split-lint]\nrecord = "shapes.jsonl"\n'
+    for flags in ([], ["pkg/cuts.py"]):
+        write(tmp_path, {"pyproject.toml": settings, "shapes.jsonl": "", "pkg/__init__.py": ""})
+        write(tmp_path, {"main.py": f"{SPLITS}halves(5)\n"})
+        if flags:
+            cli("vendor", *flags, cwd=tmp_path)
+        assert "is empty" in cli("check", "--fix", cwd=tmp_path).stderr
+        assert record(tmp_path, "main.py").returncode == 0
+        listed = cli("list", cwd=tmp_path).stdout
+        assert "split_by_count" in listed and "length=5, ran 1 time" in listed
+
+
+def test_a_pytest_that_runs_nothing_keeps_the_record(tmp_path):
+    tests = {"tests/pytest.ini": "[pytest]\npythonpath = ..\n", "pyproject.toml": ""}
+    tests["tests/test_a.py"] = "import lib\nlib.halves(3)\ndef test_a():\n    lib.halves(2)\n"
+    write(tmp_path, tests | {"lib.py": SPLITS})
+    options = {"cwd": tmp_path, "env": {"PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1"}}
+    plugin = ["-p", "split_lint.pytest_plugin", "--split-lint-record", "tests"]
+    for flags in ([], ["--collect-only"], ["--help"]):
+        assert program("pytest", *plugin, *flags, **options).returncode == 0
+        assert lengths_seen(tmp_path) == {2: 1, 3: 1}
+    cli("record", "--", BIN / "pytest", "--version", **options)
+    assert lengths_seen(tmp_path) == {2: 1, 3: 1}

@@ -185,7 +185,14 @@ async def test_notebook_cells_see_each_other(editor):
 
     viewer = Editor(editor.client, editor.root)
     viewer.texts = {uri: text for uri, (_, text) in cells.items()}
-    fix, _, fix_all = await editor.actions("cell:3")
+    fix, _, fix_cell = await editor.actions("cell:3")
+    (fix_all,) = await editor.actions("cell:1", only=["notebook.source.fixAll"])
+    assert list(fix_cell.edit.changes) == ["cell:3"]
+    assert viewer.after(fix_cell, "cell:3").split("\n") == [
+        "from split_lint.api import split_by_count",
+        "# two",
+        "split_by_count(x, 2)",
+    ]
     saved = [
         {"cell_type": "code" if kind == "python" else kind, "source": text}
         for kind, text in cells.values()
@@ -201,7 +208,11 @@ async def test_notebook_cells_see_each_other(editor):
 
     typed = types.NotebookDocumentCellContentChanges(
         types.VersionedTextDocumentIdentifier(1, "cell:1"),
-        [types.TextDocumentContentChangeWholeDocument(cells["cell:1"][1].replace("8", "7"))],
+        [
+            types.TextDocumentContentChangePartial(
+                types.Range(types.Position(2, 14), types.Position(2, 15)), "7"
+            )
+        ],
     )
     editor.client.notebook_document_did_change(
         types.DidChangeNotebookDocumentParams(
@@ -212,6 +223,15 @@ async def test_notebook_cells_see_each_other(editor):
         )
     )
     assert codes(await editor.diagnostics("cell:3")) == ["SPL108"]
+
+
+async def test_the_workspace_may_be_made_anew(tmp_path):
+    (root := tmp_path / "work").mkdir()
+    async with editing(root) as editor:
+        assert await editor.open("a.py", NOTE)
+        root.rmdir()
+        write(root, {"pyproject.toml": '[tool.split-lint]\nignore = ["SPL3"]\n'})
+        assert await editor.type("a.py", NOTE) == []
 
 
 async def test_flags_and_another_position_encoding(tmp_path):

@@ -26,13 +26,18 @@ class Origin(NamedTuple):
     # For an input: the number that it gave, or the symbol that identifies it.
     value: Expr | None = None
     depth: int = 0
+    # The attributes and methods that decide its kind, each with its class.
+    members: frozenset[tuple[str, str]] = frozenset()
 
     @staticmethod
     def of(step: str, inputs: Iterable[Origin], name: str = "") -> Origin:
         inputs = [part if part.depth < _DEEPEST else part._cut(2) for part in inputs]
         sources = frozenset[str]().union(*(part.sources for part in inputs))
         depth = 1 + max((part.depth for part in inputs), default=0)
-        return Origin(step, tuple(inputs[:_MOST_INPUTS]), name, sources, None, depth)
+        origin = Origin(step, tuple(inputs[:_MOST_INPUTS]), name, sources, None, depth)
+        # Lists can be added and multiplied as ints can.
+        members = [m for part in inputs for m in part.members] if step in ("+", "*") else ()
+        return origin.resting_on(*members) if members else origin
 
     def _cut(self, depth: int) -> Origin:
         inputs = tuple(part._cut(depth - 1) for part in self.inputs) if depth else ()
@@ -40,6 +45,9 @@ class Origin(NamedTuple):
 
     def made_from(self, *sources: str) -> Origin:
         return self._replace(sources=frozenset(sources))
+
+    def resting_on(self, *members: tuple[str, str]) -> Origin:
+        return self._replace(members=self.members.union(members))
 
     def through(self, *steps: str) -> Origin:
         """What went into any number of these steps."""
@@ -59,14 +67,15 @@ def agreed(first: Origin, second: Origin) -> Origin:
     if sources != second.sources:
         sources = sources & second.sources | {"unknown"} | (sources | second.sources) & {"guess"}
     value = first.value if first.value == second.value else None
+    members = first.members | second.members
     if (first.step, first.name, len(first.inputs)) != (
         second.step,
         second.name,
         len(second.inputs),
     ):
-        return Origin(sources=sources, value=value)
+        return Origin(sources=sources, value=value, members=members)
     inputs = tuple(map(agreed, first.inputs, second.inputs))
-    return first._replace(inputs=inputs, sources=sources, value=value)
+    return first._replace(inputs=inputs, sources=sources, value=value, members=members)
 
 
 def _operands(origin: Origin, step: str) -> tuple[Expr, Expr] | None:

@@ -192,11 +192,11 @@ def computed(step: str, *inputs: Value | None, name: str = "") -> Origin:
 
 
 def _as_input(value: Value) -> Origin:
-    step, inputs, name, sources, _, depth = value.origin
+    step, inputs, name, sources, _, depth, members = value.origin
     if isinstance(value, Int | Float):
         sources = sources if getattr(value, "may_be_array", False) else frozenset()
     identity = Expr.of(value.symbol) if isinstance(value, Items) else expr_of(value)
-    return Origin(step, inputs, name, sources, identity, depth)
+    return Origin(step, inputs, name, sources, identity, depth, members)
 
 
 def listed(value: Value) -> Value:

@@ -1,0 +1,1 @@
+"""Setting a repository up: careful edits of its settings files."""

@@ -1,0 +1,130 @@
+"""Adding the hook to `.pre-commit-config.yaml`, so that the old data stays as it is."""
+
+from __future__ import annotations
+
+import contextlib
+import io
+import json
+import re
+import textwrap
+from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from ruamel.yaml import YAML
+from ruamel.yaml.error import YAMLError
+from ruamel.yaml.nodes import MappingNode, Node, ScalarNode
+
+from split_lint.adoption.changes import Changes, keeps_comments
+
+_ID = "split-lint"
+_HOOK = f"""\
+- repo: local
+  hooks:
+    - id: {_ID}
+      name: {_ID}
+      entry: split-lint check --force-exclude
+      language: system
+      types_or: [python, pyi, jupyter]
+      require_serial: true
+"""
+Key = tuple[str, ...]
+
+
+def add_hook(changes: Changes, path: Path) -> bool:
+    """False where there is no such file, or it has one of our hooks."""
+    if not path.is_file():
+        return False
+    try:
+        config = _data(path.read_bytes())
+        ids = [hook["id"] for source in config.get("repos") or () for hook in source["hooks"]]
+    except (YAMLError, OSError, KeyError, TypeError, AttributeError):
+        changes.by_hand[path] = [f"repos:\n{_HOOK}"]
+        return True
+    if any(str(name).startswith(_ID) for name in ids):
+        return False
+    changes.edit(path, partial(with_item, key=("repos",), item=_HOOK), f"repos:\n{_HOOK}")
+    if "ci" in config:
+        # pre-commit.ci does not have the project's environment.
+        skip = partial(with_item, key=("ci", "skip"), item=f"- {_ID}\n")
+        changes.edit(path, skip, f"ci:\n  skip: [{_ID}]\n")
+    return True
+
+
+def with_item(old: str, key: Key, item: str) -> str | None:
+    """The text with an item, given as a block, added to a list. None where that is unsure."""
+    try:
+        wanted = _data(old)
+        _append(wanted, key, _data(item)[0])
+    except (YAMLError, TypeError, AttributeError):
+        return None
+    for new in _candidates(old, key, item):
+        with contextlib.suppress(YAMLError):
+            if _data(new) == wanted and keeps_comments(old, new):
+                return new
+    return None
+
+
+def _data(text: str | bytes) -> Any:
+    # Through JSON, so that what an alias shares is apart.
+    return json.loads(json.dumps(YAML(typ="safe", pure=True).load(text) or {}, default=repr))
+
+
+def _append(config: Any, key: Key, item: object) -> None:
+    for name in key:
+        if config.get(name) is None:
+            config[name] = [] if name == key[-1] else {}
+        config = config[name]
+    config.append(item)
+
+
+def _candidates(old: str, key: Key, item: str) -> Iterator[str]:
+    """Splicing at the parser's marks moves nothing. Writing the file afresh may re-indent it."""
+    with contextlib.suppress(YAMLError, AttributeError, IndexError):
+        yield _spliced(old.removesuffix("\n") + "\n", key, item)
+    with contextlib.suppress(YAMLError):
+        yield _rewritten(old, key, item)
+
+
+def _spliced(text: str, key: Key, item: str) -> str:
+    node, missing, name = YAML().compose(text), list(key), None
+    while missing and isinstance(node, MappingNode):
+        entry = next((entry for entry in node.value if entry[0].value == missing[0]), None)
+        if entry is None:
+            break
+        (name, node), missing = entry, missing[1:]
+    for inner in reversed(missing):
+        item = f"{inner}:\n{textwrap.indent(item, '  ')}"
+    if (isinstance(node, ScalarNode) or not node.value) and name is not None:
+        # `[]`, `{}` or a null gives way to a block.
+        start, end = node.start_mark.index, node.end_mark.index
+        text = text[:start].rstrip(" ") + text[end:] if end > start else text
+        return _below(text, name.end_mark.index, item, name.start_mark.column + 2)
+    if node.flow_style:
+        end = _end_of(node.value[-1])
+        flow = re.sub(r'"([\w -]+)"', r"\1", json.dumps(_data(item))[1:-1])
+        return f"{text[:end]}, {flow}{text[end:]}"
+    return _below(text, _end_of(node) - 1, item, node.start_mark.column)
+
+
+def _end_of(node: Node | tuple[Node, Node]) -> int:
+    """A block's own mark lies past the comments that follow it."""
+    if isinstance(node, tuple):
+        return _end_of(node[1] if node[1].start_mark.index < node[1].end_mark.index else node[0])
+    is_exact = isinstance(node, ScalarNode) or getattr(node, "flow_style", False)
+    return int(node.end_mark.index) if is_exact else _end_of(node.value[-1])
+
+
+def _below(text: str, offset: int, block: str, indent: int) -> str:
+    end = text.index("\n", offset) + 1
+    return text[:end] + textwrap.indent(block, " " * indent) + text[end:]
+
+
+def _rewritten(old: str, key: Key, item: str) -> str:
+    yaml, stream = YAML(), io.StringIO()
+    yaml.preserve_quotes, yaml.width = True, 10_000
+    config = yaml.load(old) or {}
+    _append(config, key, yaml.load(item)[0])
+    yaml.dump(config, stream)
+    return stream.getvalue()

@@ -1,0 +1,25 @@
+"""Where a project's record goes, for `record` and the pytest plugin alike."""
+
+from __future__ import annotations
+
+import os
+
+from split_lint.record import launch
+from split_lint.run.configuration import Configuration
+from split_lint.semantics.names import API_MARKER
+from split_lint.source.index.files import ProjectFiles
+
+
+def record_path(folder: str) -> str:
+    """The file that the `record` setting reads, or else the default one in the folder."""
+    return Configuration().for_folder(folder).record or os.path.join(folder, launch.DEFAULT_FILE)
+
+
+def variables(path: str, root: str) -> dict[str, str]:
+    return launch.variables(path, root, copies_of_api(root))
+
+
+def copies_of_api(folder: str) -> list[str]:
+    """The last names of the modules that `vendor` wrote."""
+    files = (path for path, text in ProjectFiles(folder).texts() if API_MARKER.encode() in text)
+    return sorted({os.path.basename(path).removesuffix(".py") for path in files})

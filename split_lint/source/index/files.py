@@ -1,0 +1,67 @@
+"""The Python files of one project."""
+
+from __future__ import annotations
+
+import hashlib
+import os
+from collections.abc import Iterator
+from functools import cached_property, lru_cache
+from itertools import islice
+from typing import TYPE_CHECKING
+
+from split_lint.finding import FileError
+from split_lint.settings import DEFAULT_EXCLUDE
+from split_lint.source import contents
+from split_lint.source.modules import package_root
+
+if TYPE_CHECKING:
+    from split_lint.source.syntax import Syntax
+
+_MOST_FILES = 20_000
+
+
+def top_folder(path: str, root: str) -> str:
+    return root if path.startswith(os.path.join(root, "")) else package_root(path)
+
+
+class ProjectFiles:
+    def __init__(self, top: str) -> None:
+        self._top = top
+        self.syntax_of = lru_cache(maxsize=16)(_syntax_of)
+
+    @cached_property
+    def paths(self) -> list[str]:
+        return sorted(islice(_python_files(self._top), _MOST_FILES))
+
+    @cached_property
+    def digest(self) -> str:
+        """Changes with any of the files."""
+        listing = [(path, contents.digest(path)) for path in self.paths]
+        return hashlib.sha256(ascii(listing).encode()).hexdigest()
+
+    def texts(self) -> Iterator[tuple[str, bytes]]:
+        return ((path, contents.read(path)) for path in self.paths)
+
+
+def _python_files(top: str) -> Iterator[str]:
+    folders = [top]
+    while folders:
+        try:
+            entries = list(os.scandir(folders.pop()))
+        except OSError:
+            continue
+        for entry in entries:
+            if entry.is_dir(follow_symlinks=False):
+                is_own = entry.name not in DEFAULT_EXCLUDE and entry.name[0] != "."
+                folders += [entry.path] * is_own
+            elif entry.name.endswith(".py") and entry.is_file():
+                yield entry.path
+
+
+def _syntax_of(path: str) -> Syntax | None:
+    from split_lint.source.document import Document
+
+    try:
+        return Document.decode(contents.read(path)).syntax
+    except FileError:
+        return None

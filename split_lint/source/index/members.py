@@ -1,0 +1,93 @@
+"""The places in one file that set an attribute or define a method, and the kind that each gives."""
+
+from __future__ import annotations
+
+import ast
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, NamedTuple
+
+from split_lint.source.nodes import (
+    Definition,
+    FunctionNode,
+    dotted_name,
+    last_name,
+    parameters_of,
+    statements_in,
+    text_of,
+)
+
+if TYPE_CHECKING:
+    from split_lint.source.syntax import Found, Syntax
+
+_KINDS_BY_NAME = {"int": "int", "len": "int"}
+_KINDS_BY_NAME |= dict.fromkeys(("List", "Tuple", "list", "sorted", "tolist", "tuple"), "list")
+
+
+class Member(NamedTuple):
+    # The class. Empty where it is set from outside, on an object of any class.
+    owner: str
+    # "int" or "list". None for anything else, or for what the text alone does not tell.
+    kind: str | None
+
+
+def members_named(syntax: Syntax, name: str) -> Iterator[Member]:
+    for found in syntax.nodes_on(syntax.rows_with(name)):
+        node = found.node
+        if isinstance(node, FunctionNode) and node.name == name:
+            if owner := _class_directly_around(found):
+                yield Member(owner, _kind_returned(node))
+        elif isinstance(node, ast.Call) and "setattr" in last_name(node.func):
+            if len(node.args) == 3 and text_of(node.args[1]) == name:
+                yield Member(_owner(node.args[0], found), _kind(node.args[2], found))
+        elif isinstance(getattr(node, "ctx", None), ast.Store) and last_name(node) == name:
+            yield from _stored(found)
+
+
+def _stored(found: Found) -> Iterator[Member]:
+    node, statement = found.node, found.above
+    is_plain = isinstance(statement, ast.Assign | ast.AnnAssign)
+    kind = _kind(getattr(statement, "value", None), found) if is_plain else None
+    kind = kind or _kind_named(getattr(statement, "annotation", None))
+    if isinstance(node, ast.Attribute) and not isinstance(statement, ast.AugAssign):
+        yield Member(_owner(node.value, found), kind)
+    elif isinstance(node, ast.Name) and (owner := _class_directly_around(found)):
+        yield Member(owner, kind)
+
+
+def _class_directly_around(found: Found) -> str:
+    scope = next((node for node in found.around() if isinstance(node, Definition)), None)
+    return scope.name if isinstance(scope, ast.ClassDef) else ""
+
+
+def _owner(holder: ast.expr, found: Found) -> str:
+    classes = (node.name for node in found.around() if isinstance(node, ast.ClassDef))
+    return next(classes, "") if dotted_name(holder) == "self" else ""
+
+
+def _kind(value: ast.expr | None, found: Found | None = None) -> str | None:
+    match value:
+        case ast.Constant(value=int()) | ast.BinOp(op=ast.FloorDiv()):
+            return "int"
+        case ast.List() | ast.Tuple() | ast.ListComp():
+            return "list"
+        case ast.BinOp(op=ast.Add() | ast.Sub() | ast.Mult()):
+            kinds = {_kind(value.left, found), _kind(value.right, found)}
+            return "list" if "list" in kinds else "int" if kinds == {"int"} else None
+        case ast.Call():
+            return _kind_named(value.func)
+        case ast.Name() if found:
+            functions = (node for node in found.around() if isinstance(node, FunctionNode))
+            parameters = (p for f in functions for p in parameters_of(f) if p.arg == value.id)
+            return next((_kind_named(parameter.annotation) for parameter in parameters), None)
+    return None
+
+
+def _kind_named(node: ast.expr | None) -> str | None:
+    """What an annotation, or a call of a type, says."""
+    return _KINDS_BY_NAME.get(last_name(node.value if isinstance(node, ast.Subscript) else node))
+
+
+def _kind_returned(function: FunctionNode) -> str | None:
+    returns = (node for node in statements_in(function.body) if isinstance(node, ast.Return))
+    kinds = {_kind(node.value) for node in returns}
+    return _kind_named(function.returns) or (kinds.pop() if len(kinds) == 1 else None)

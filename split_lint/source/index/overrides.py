@@ -1,0 +1,129 @@
+"""Which files may give an attribute of a class, or the result of a method, another kind."""
+
+from __future__ import annotations
+
+import ast
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import cache, cached_property
+from typing import NamedTuple
+
+from split_lint.source import contents
+from split_lint.source.index.files import ProjectFiles
+from split_lint.source.index.members import Member, members_named
+from split_lint.source.nodes import ImportNode, last_name
+
+_CLASS = re.compile(rb"class[ \t]+(\w+)([^:]*)")
+_WORD = re.compile(rb"\w+")
+_SETTER = re.compile(rb"setattr\w*\([^,]*,\s*['\"](\w+)")
+# `re` is quick only where a pattern starts with a literal, so these read the text backwards.
+_RENAMED_BACKWARDS = re.compile(rb" sa +(\w+)")
+_STORE_BACKWARDS = re.compile(rb"= ?(\w++)\.(?!fles\b)")
+_UNPACKED_BACKWARDS = re.compile(rb"= ?\w++\.\w++ ?,([\w., ]*)")
+
+
+class _Tables(NamedTuple):
+    """By a name, the files whose text may..."""
+
+    # ...define a class of that name, and derive a class from it;
+    definers: dict[bytes, list[str]]
+    heirs: dict[bytes, list[str]]
+    # ...set it on an object other than `self`.
+    setters: dict[bytes, list[str]]
+
+
+class Overrides:
+    def __init__(self, files: ProjectFiles) -> None:
+        self._files = files
+        self._classes_in = cache(self._read_classes)
+        self._members = cache(self._read_members)
+        self._family = cache(self._find_family)
+        self._files_setting = cache(self._find_files_setting)
+
+    @cached_property
+    def tables(self) -> _Tables:
+        tables = _Tables(defaultdict(list), defaultdict(list), defaultdict(list))
+        for path, text in self._files.texts():
+            for table, names in zip(tables, _names_in(text), strict=True):
+                for name in names:
+                    table[name].append(path)
+        return tables
+
+    def has_other(self, path: str, cls: str, name: str, kind: str) -> bool:
+        """The file itself is left to the evaluator. `kind` is "int", "list" or "array"."""
+        for file, relative in self._family(path, cls):
+            members = self._members(file, name) if file != path else ()
+            if any(m.owner == relative and m.kind != kind for m in members):
+                return True
+        # What is set from outside on an array's name is nearly always a new weight.
+        return kind != "array" and bool(self._files_setting(name, kind) - {path})
+
+    def _find_files_setting(self, name: str, kind: str) -> set[str]:
+        """Two, at most, that set another kind of value on any object."""
+        found: set[str] = set()
+        for file in self.tables.setters.get(name.encode(), ()):
+            if any(not m.owner and m.kind != kind for m in self._members(file, name)):
+                found.add(file)
+            if len(found) == 2:
+                break
+        return found
+
+    def _find_family(self, path: str, cls: str) -> set[tuple[str, str]]:
+        """The subclasses and the classes that they mix in, each with its file."""
+        family: set[tuple[str, str]] = set()
+        wanted, seen = [cls], {cls}
+        while wanted:
+            base = wanted.pop()
+            for file in self.tables.heirs.get(base.encode(), ()):
+                for heir, bases in self._heirs_in(file, base, is_elsewhere=file != path):
+                    family |= {(file, heir), *self._definitions(bases[: bases.index(base)])}
+                    wanted += {heir} - seen
+                    seen.add(heir)
+        return family
+
+    def _heirs_in(self, file: str, base: str, is_elsewhere: bool) -> list[tuple[str, list[str]]]:
+        # A file that defines a class of that name, and imports none, derives from its own.
+        definers = self.tables.definers.get(base.encode(), ())
+        if is_elsewhere and len(definers) > 1 and file in definers:
+            imported = rb"import[^()\n]*(?:\([^)]*)?\b%b\b|\.%b\b" % ((base.encode(),) * 2)
+            if not re.search(imported, contents.read(file)):
+                return []
+        return [(heir, bases) for heir, bases in self._classes_in(file) if base in bases]
+
+    def _definitions(self, names: list[str]) -> Iterator[tuple[str, str]]:
+        for name in names:
+            yield from ((file, name) for file in self.tables.definers.get(name.encode(), ()))
+
+    def _read_classes(self, file: str) -> list[tuple[str, list[str]]]:
+        """Each class with its bases, under the names that they were defined with."""
+        if (syntax := self._files.syntax_of(file)) is None:
+            return []
+        imports = (found.node for found in syntax.statements(ast.ImportFrom))
+        originals = {
+            a.asname: a.name for n in imports if isinstance(n, ImportNode) for a in n.names
+        }
+        classes = []
+        for found in syntax.statements(ast.ClassDef):
+            assert isinstance(found.node, ast.ClassDef)
+            bases = (b.value if isinstance(b, ast.Subscript) else b for b in found.node.bases)
+            classes.append((found.node.name, [originals.get(n, n) for n in map(last_name, bases)]))
+        return classes
+
+    def _read_members(self, file: str, name: str) -> list[Member]:
+        syntax = self._files.syntax_of(file) if name.encode() in contents.read(file) else None
+        return list(members_named(syntax, name)) if syntax else []
+
+
+def _names_in(text: bytes) -> tuple[set[bytes], set[bytes], set[bytes]]:
+    backwards = text[::-1]
+    classes = _CLASS.findall(text)
+    bases = set(_WORD.findall(b" ".join(head for _, head in classes if head[:1] in b"([")))
+    renamed = _RENAMED_BACKWARDS.findall(backwards) if bases else ()
+    stored = _STORE_BACKWARDS.findall(backwards)
+    stored += _WORD.findall(b" ".join(_UNPACKED_BACKWARDS.findall(backwards)))
+    return (
+        {name for name, _ in classes},
+        bases | {name[::-1] for name in renamed},
+        {name[::-1] for name in stored} | set(_SETTER.findall(text)),
+    )
