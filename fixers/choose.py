@@ -8,7 +8,7 @@ from split_lint.fixers.imports import Imports
 from split_lint.fixers.to_api import rewrite_to_api
 from split_lint.fixers.to_native import rewrite_to_native
 from split_lint.semantics.errors import is_caught
-from split_lint.semantics.partition import EXACT
+from split_lint.semantics.partition import ALLOW_FEWER, EXACT
 from split_lint.settings import DEFAULT_API_MODULE, Settings
 
 
@@ -31,7 +31,10 @@ def choose_rewrite(
         return obstacle
     safe = is_note and not is_guess and _is_safe(call, imports, settings)
     rewrite = rewrite_to_api(call, intent, imports, settings.api, safe=safe)
-    return rewrite or "the call cannot be rewritten as it is written"
+    if rewrite is None:
+        return "the call cannot be rewritten as it is written"
+    could_be_exact = safe and intent.reading == ALLOW_FEWER and unpacks_every_piece(call)
+    return rewrite._replace(could_be_exact=could_be_exact)
 
 
 def _to_native(call: SplitCall, imports: Imports) -> Rewrite | None:

@@ -14,6 +14,7 @@ from split_lint.finding import SEVERITIES
 
 
 class Problem(NamedTuple):
+    # One short clause on what is wrong, with no number that we made up.
     message: str
     # How the code fails, as `semantics.errors` names it. None where it fails silently.
     failure: str | None = None
@@ -23,6 +24,13 @@ class Problem(NamedTuple):
     reaches: int = 0
     # The code that earlier releases gave it. Whatever silences that one silences this.
     former_code: str | None = None
+    # What shows it.
+    evidence: str = ""
+    # What to do. Where there is an intent, its call is advised after this.
+    advice: str = ""
+    # What it takes for granted, and the variant of the call that it was found in.
+    condition: str = ""
+    variant: SplitCall | None = None
 
 
 class Trait(Flag):

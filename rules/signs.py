@@ -7,6 +7,7 @@ from itertools import pairwise
 
 from split_lint.analysis.call import SplitCall
 from split_lint.analysis.domain import origins
+from split_lint.analysis.domain.packing import length_of
 from split_lint.analysis.domain.uses import PIECE_USES, InPlaceEdit
 from split_lint.analysis.domain.values import Array
 from split_lint.semantics.partition import ALLOW_FEWER, LENGTHS, SIZE, Quirk, Reading
@@ -15,6 +16,9 @@ from split_lint.semantics.symbolic import Expr, Quotient, Symbol
 _GROUPS = {"comm", "cp", "dp", "ep", "group", "mp", "parallel", "pp", "sp", "tp", "world"}
 _COUNTED = {"devices", "folds", "gpus", "jobs", "parts", "pieces", "ranks", "shards", "workers"}
 KINDS_OF_PIECE = {"batch", "block", "chunk", "fold", "part", "piece", "segment", "shard", "split"}
+SIZED_PIECES = KINDS_OF_PIECE | {"bin", "clip", "frame", "group", "patch", "tile", "window"}
+# A model is built so that these divide its widths.
+_STRUCTURE = {"branch", "expert", "gate", "group", "head", "layer", "level", "scale", "stream"}
 _LISTS = {"counts", "dims", "indices", "lengths", "lens", "sections", "sizes", "splits", "widths"}
 RANKS = {"rank", "device", "gpu", "worker", "shard", "process", "replica"}
 
@@ -125,8 +129,22 @@ def is_even(call: SplitCall, divisor: Expr) -> bool:
         same = variant.number if divisor == call.number else divisor
         if variant.length and same and variant.length.divided_by(same):
             return True
+    if call.packing and length_of(call.packing).divided_by(divisor):
+        return True
     joined = origins.joined_count(call.array_origin)
     return bool(joined and joined.divided_by(divisor)) or remainder_is_checked(call, divisor)
+
+
+def cuts_data(call: SplitCall, count: Expr) -> bool:
+    """Whether the length may come from data, as a batch's or a sequence's does."""
+    names = [*argument_words(call), *(word for s in count.symbols for word in words(s.name))]
+    is_structure = _STRUCTURE & {*map(_singular, names)} and not _GROUPS - {"group"} & {*names}
+    if count.value == 2 or is_structure or call.axis == -1:
+        return False
+    if varying_symbol(call.length):
+        return True
+    is_known = call.length is not None and call.length.value is not None
+    return not is_known and not origins.is_made_here(call.array_origin)
 
 
 def remainder_is_checked(call: SplitCall, divisor: Expr) -> bool:
@@ -164,3 +182,14 @@ def forbidden_edit(call: SplitCall) -> InPlaceEdit | None:
     )
     is_whole = isinstance(source, Array) and source.dtype in ("int", "bool")
     return call.uses.edit if is_guarded and not is_whole else None
+
+
+def keys_of_unsorted_rows(call: SplitCall) -> origins.Origin | None:
+    """The keys whose counts cut the rows, where nothing in sight has put the rows in order."""
+    keys = origins.counted_keys(call.origin)
+    if keys is None or call.axis != 0 or call.context.tested or call.seen:
+        return None
+    rows = call.array_origin
+    names = [origins.parameter(origin.through("elementwise")) or "" for origin in (rows, keys)]
+    says_sorted = {"grouped", "ordered", "permuted", "sorted"} & {*words(" ".join(names))}
+    return keys if origins.is_as_given(rows) and not says_sorted else None

@@ -1,7 +1,6 @@
 from __future__ import annotations
 
 from split_lint.analysis.call import Intent, SplitCall
-from split_lint.rules import wording
 from split_lint.rules.base import Problem, Trait, rule
 from split_lint.semantics import catalog
 from split_lint.semantics.function import ARRAY_CLASSES
@@ -33,7 +32,6 @@ def check(call: SplitCall) -> Problem | None:
         reading = own.on_list if call.kind == "list" else own.on_int if call.kind else None
     if reading is None or call.argument is None:
         return Problem(
-            f"{message}; use the explicit API, or this library's own function", "missing"
+            message, "missing", advice="use the explicit API, or this library's own function"
         )
-    intent = Intent(reading.plain)
-    return Problem(f"{message}; {wording.advice(call, intent)}", "missing", intent)
+    return Problem(message, "missing", Intent(reading.plain))

@@ -29,8 +29,10 @@ def check(call: SplitCall) -> Problem | None:
         return None
     parts = ", ".join(map(wording.brief, (tensor.text, call.argument.text, f"axis={axis.text}")))
     return Problem(
-        f"`tf.split` takes the tensor first and the axis last since TensorFlow 1.0, but here the "
-        f"number `{wording.brief(axis.text)}` comes first; write `tf.split({parts})`",
+        f"`tf.split` takes the tensor first, but the number `{wording.brief(axis.text)}` "
+        "comes first",
         "type",
         Intent(EXACT, swaps_array_and_axis=True) if call.kind != "list" else None,
+        evidence="the axis has come last since TensorFlow 1.0",
+        advice=f"write `tf.split({parts})`",
     )

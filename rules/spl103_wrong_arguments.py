@@ -35,6 +35,4 @@ def check(call: SplitCall) -> Problem | None:
         return Problem(message, "value")
     groups = (function.array_keywords, function.argument_keywords, function.axis_keywords)
     names = [*(group[0] for group in groups if group), *function.other_keywords]
-    return Problem(
-        f"{message}; its keywords are {', '.join(f'`{name}`' for name in names)}", "type"
-    )
+    return Problem(message, "type", evidence=f"its keywords are {wording.listed(names)}")

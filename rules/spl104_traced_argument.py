@@ -26,7 +26,8 @@ def check(call: SplitCall) -> Problem | None:
     if call.library != "jax" or not tracers:
         return None
     return Problem(
-        f"{wording.argument(call)} is traced by `jax.jit`, but {wording.title(call)} needs a "
-        "concrete value; make it static (`static_argnums`), or keep it in a tuple or NumPy array",
+        f"{wording.argument(call)} is traced by `jax.jit`, but {wording.title(call)} needs "
+        "its value",
         "type",
+        advice="make it static (`static_argnums`), or keep it in a tuple or NumPy array",
     )

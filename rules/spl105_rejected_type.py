@@ -49,9 +49,9 @@ def _wrong_kind(call: SplitCall) -> Problem | None:
         else "`split_by_count` or `split_by_size`"
     )
     return Problem(
-        f"{wording.title(call)} takes {takes}, but {wording.argument(call)} is {given}; use "
-        f"{options}",
+        f"{wording.title(call)} takes {takes}, but {wording.argument(call)} is {given}",
         "type",
+        advice=f"use {options}",
     )
 
 
@@ -68,8 +68,9 @@ def _argument_type(call: SplitCall) -> Problem | None:
         return None
     remedy = _REMEDIES.get(found, "pass an int or a list of ints")
     return Problem(
-        f"{wording.argument(call)} is {found.value}, which {wording.title(call)} rejects; {remedy}",
+        f"{wording.argument(call)} is {found.value}, which {wording.title(call)} rejects",
         "type",
+        advice=remedy,
     )
 
 
@@ -83,7 +84,7 @@ def _array_type(call: SplitCall) -> Problem | None:
     ):
         return None
     return Problem(
-        f"{wording.title(call)} cannot split {found.value}; convert it to "
-        f"{catalog.LIBRARY_TITLES[function.library]}'s own array first",
+        f"{wording.title(call)} cannot split {found.value}",
         "type",
+        advice=f"convert it to {catalog.LIBRARY_TITLES[function.library]}'s own array first",
     )

@@ -41,6 +41,8 @@ def check(call: SplitCall) -> Problem | None:
         )
     if not -rank <= axis < rank:
         return Problem(
-            f"{name} cuts axis {axis}, but {has}; use an axis from {-rank} to {rank - 1}", "axis"
+            f"{name} cuts axis {axis}, but {has}",
+            "axis",
+            advice=f"use an axis from {-rank} to {rank - 1}",
         )
     return None

@@ -25,4 +25,6 @@ def check(call: SplitCall) -> Problem | None:
             return None
     elif call.outcome is not Refusal.NOT_POSITIVE:
         return None
-    return Problem(f"{wording.reads_as(call)}, and that is {number}; it must be 1 or more", "zero")
+    return Problem(
+        f"{wording.reads_as(call)}, and that is {number}", "zero", advice="make it 1 or more"
+    )

@@ -1,6 +1,6 @@
 from __future__ import annotations
 
-from split_lint.analysis.call import Intent, SplitCall
+from split_lint.analysis.call import SplitCall
 from split_lint.rules import wording
 from split_lint.rules.base import Problem, rule
 from split_lint.semantics.partition import EXACT, SPREAD, Pieces, Refusal
@@ -35,18 +35,19 @@ def check(call: SplitCall) -> Problem | None:
         )
         return Problem(
             f"{wording.axis_length(call)}, so the {count} outputs of {wording.title(call)} "
-            f"{result}; "
-            f"give an explicit `split` input, such as {spread}",
+            f"{result}",
             "value",
+            advice=f"give an explicit `split` input, such as {spread}",
         )
     if call.outcome is not Refusal.UNEVEN and not _leaves_remainder(call, length, count.value):
         return None
     other, intent = wording.fitting_reading(call)
     return Problem(
-        f"{wording.reads_as(call)}, but {wording.axis_length(call)}, which {count} does not divide"
-        + (other or f"; {wording.advice(call, Intent(SPREAD))}"),
+        f"{wording.title(call)} needs {count} equal pieces, but {wording.axis_length(call)}",
         "value",
         intent,
+        evidence=other,
+        advice="" if intent else "say where the remainder goes, with `split_by_count(uneven=...)`",
     )
 
 

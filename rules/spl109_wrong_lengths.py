@@ -27,8 +27,7 @@ def check(call: SplitCall) -> Problem | None:
     if negative and (negative != [-1] or not takes_rest):
         allowed = "only one may be -1" if takes_rest else "none may be negative"
         intent = Intent(LENGTHS) if negative == [-1] and call.library != "onnx" else None
-        rest = f"; for the rest of the axis, {wording.advice(call, intent)}" if intent else ""
-        return Problem(f"{wording.reads_as(call)}, and {allowed}{rest}", "value", intent)
+        return Problem(f"{wording.reads_as(call)}, and {allowed}", "value", intent)
     if call.length is None:
         return None
     added = total(length for length in lengths if length.value != -1)
@@ -37,8 +36,9 @@ def check(call: SplitCall) -> Problem | None:
         return None
     other, intent = wording.fitting_reading(call)
     return Problem(
-        f"{wording.reads_as(call)}, which add up to {added}, but {wording.axis_length(call)}"
-        + (other or "; make them cover the axis"),
+        f"the lengths add up to {wording.brief(str(added))}, but {wording.axis_length(call)}",
         "value",
         intent,
+        evidence="; ".join(filter(None, [wording.reads_as(call), other])),
+        advice="" if intent else "make them cover the axis",
     )

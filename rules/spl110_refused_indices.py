@@ -23,10 +23,9 @@ def check(call: SplitCall) -> Problem | None:
     if fault is None:
         return None
     other, intent = wording.fitting_reading(call)
-    intent = intent or Intent(INDICES)
     return Problem(
-        f"{wording.reads_as(call)}, and refuses them because {fault}"
-        + (other or f"; for NumPy's reading, {wording.advice(call, intent)}"),
+        f"{wording.title(call)} refuses these indices, because {fault}",
         "value",
-        intent,
+        intent or Intent(INDICES),
+        evidence=other or "NumPy would read them as slice bounds",
     )

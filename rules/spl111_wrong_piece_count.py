@@ -44,11 +44,10 @@ def check(call: SplitCall) -> Problem | None:
 
 
 def _problem(call: SplitCall, count: int, at_most: bool, need: str, failure: str) -> Problem:
-    if call.pieces:
-        result = f"{wording.axis_length(call)}, so this gives {wording.gives(call.pieces)}"
-    else:
-        result = (
-            f"{wording.reads_as(call)}, which gives {'at most ' * at_most}{wording.counted(count)}"
-        )
+    gives = f"{'at most ' * at_most}{wording.counted(count)}"
+    reason = f"{wording.axis_length(call)}, which gives {call.pieces}" if call.pieces else ""
     other, intent = wording.fitting_reading(call) if failure == "unpack" else ("", None)
-    return Problem(f"{result}, but {need}{other}", failure, intent)
+    evidence = "; ".join(filter(None, [wording.reads_as(call), reason, other]))
+    return Problem(
+        f"{wording.title(call)} gives {gives}, but {need}", failure, intent, evidence=evidence
+    )

@@ -35,11 +35,8 @@ def check(call: SplitCall) -> Problem | None:
     )
     if sign is None:
         return None
-    intent = Intent(SIZE)
     return Problem(
-        f"{wording.reads_as(call)}, but {sign}; `torch.split` would read it as a size: "
-        f"{wording.advice(call, intent)}",
-        intent=intent,
+        f"{wording.reads_as(call)}, but it seems to be a size", intent=Intent(SIZE), evidence=sign
     )
 
 
@@ -83,7 +80,7 @@ def _use_sign(call: SplitCall, number: Expr) -> str | None:
         len(words) > 1 and words[-1] in _WIDTHS and not signs.counted_thing(call.argument_name)
     )
     # A count of coordinates is measured too.
-    if signs.is_geometry(call) or not (is_measured or is_width):
+    if signs.is_geometry(call) or not call.evidence.is_array or not (is_measured or is_width):
         return None
     what = "measured on an array" if is_measured else "named as a width"
     return f"it is {what}, and exactly {names} names are unpacked"
@@ -93,7 +90,15 @@ def _name_sign(call: SplitCall, number: Expr) -> str | None:
     thing = signs.sized_thing(call.argument_name)
     # One piece for each row is the usual reason to pass a batch's size as a count.
     is_measured = any(".shape[" in symbol.name for symbol in number.symbols)
-    if thing is None or is_measured or number == call.length or call.floor_of or call.uses.unpacked:
+    # A `beam_size` or a `vocab_size` is a number of such things.
+    if (
+        thing not in signs.SIZED_PIECES
+        or thing is None
+        or is_measured
+        or number == call.length
+        or call.floor_of
+        or call.uses.unpacked
+    ):
         return None
     if signs.relies_on_count(call, number) or call.uses.count_is_tested:
         return None

@@ -32,11 +32,10 @@ def check(call: SplitCall) -> Problem | None:
     if sign is None:
         return None
     is_exact = call.divides or call.uses.unpacked == call.number.value is not None
-    intent = Intent(EXACT if is_exact else SPREAD)
     return Problem(
-        f"{wording.reads_as(call)}, but {sign}; `np.split` would read it as a count: "
-        f"{wording.advice(call, intent)}",
-        intent=intent,
+        f"{wording.reads_as(call)}, but it seems to be a count",
+        intent=Intent(EXACT if is_exact else SPREAD),
+        evidence=sign,
     )
 
 

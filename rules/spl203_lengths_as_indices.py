@@ -34,11 +34,11 @@ def check(call: SplitCall) -> Problem | None:
     sign = _origin_sign(call) or _value_sign(call)
     if sign is None:
         return None
-    intent = Intent(LENGTHS)
     return Problem(
-        f"{wording.title(call)} reads {wording.argument(call)} as cut indices, but {sign}; "
-        f"`torch.split` would read them as lengths: {wording.advice(call, intent)}",
-        intent=intent,
+        f"{wording.title(call)} reads {wording.argument(call)} as cut indices, but they seem "
+        "to be lengths",
+        intent=Intent(LENGTHS),
+        evidence=sign,
     )
 
 
@@ -70,11 +70,15 @@ def _value_sign(call: SplitCall) -> str | None:
     if len(numbers) < 2 or any((number.value or 0) < 0 for number in numbers):
         return None
     # Code that unpacks n + 1 pieces knows that these are indices.
-    if any(not use.starred and use.count == len(numbers) + 1 for use in call.uses.unpackings):
+    unpackings = (use for uses in (call.uses, *call.uses.in_callers) for use in uses.unpackings)
+    if any(not use.starred and use.count == len(numbers) + 1 for use in unpackings):
         return None
+    # Running totals and row pointers repeat where a group is empty.
+    may_repeat = call.role == "indices" or origins.is_slice(call.origin)
+    may_repeat |= bool(call.premise and call.length and call.length.value)
+    may_repeat &= call.role == "indices" or total(numbers) != call.length
     for before, after in pairwise(numbers):
-        # Running totals repeat where a group is empty.
-        if before == after and before.value != 0 and call.role != "indices":
+        if before == after and before.value != 0 and not may_repeat:
             return f"{before} comes twice, which gives an empty piece"
         if ((after - before).value or 0) < 0:
             return f"{after} comes after {before}, which gives an empty piece"

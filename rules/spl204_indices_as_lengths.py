@@ -30,12 +30,11 @@ def check(call: SplitCall) -> Problem | None:
         sign = f"each holds the one before, and {wording.axis_length(call)}"
     else:
         return None
-    intent = Intent(INDICES)
     return Problem(
-        f"{wording.reads_as(call)}, but {sign}; `np.split` would read them as cut indices: "
-        f"{wording.advice(call, intent)}",
+        f"{wording.reads_as(call)}, but they seem to be cut indices",
         "value",
-        intent,
+        Intent(INDICES),
+        evidence=sign,
     )
 
 

@@ -49,7 +49,7 @@ def check(call: SplitCall) -> Problem | None:
     if not differences:
         return None
     return Problem(
-        f"`{name}` is `{source.title}`'s argument, but {wording.title(call)} reads "
-        f"{', and '.join(differences)}; "
-        "convert it, or use the explicit API"
+        f"`{name}` is `{source.title}`'s argument, and {wording.title(call)} reads it otherwise",
+        evidence=f"it reads {', and '.join(differences)}",
+        advice="convert it, or use the explicit API",
     )

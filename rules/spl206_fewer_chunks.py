@@ -25,9 +25,11 @@ def check(call: SplitCall) -> Problem | None:
         return None
     if "rejoined" in call.uses.of_pieces:
         return None
-    intent = Intent(SPREAD)
     return Problem(
-        f"{wording.axis_length(call)}, so {wording.title(call)} gives {wording.gives(pieces)}, not "
-        f"{count}; `tensor_split` always gives {count}: {wording.advice(call, intent)}",
-        intent=intent,
+        f"{wording.title(call)} gives {wording.counted(pieces.count)}, not {count}",
+        intent=Intent(SPREAD),
+        evidence=(
+            f"{wording.axis_length(call)}, and the size is rounded up; `tensor_split` always "
+            f"gives {count}"
+        ),
     )

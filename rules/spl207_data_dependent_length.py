@@ -29,12 +29,10 @@ def check(call: SplitCall) -> Problem | None:
     is_given = count.symbol is None or (count.symbol.is_length and not count.symbol.varies_with)
     if origins.is_measured(call.origin) and not is_given:
         return None
-    intent = Intent(SPREAD)
     return Problem(
-        f"the length of axis {call.axis} comes from {symbol.varies_with} and depends on the data, "
-        "but "
-        f"{wording.title(call)} raises unless {wording.argument(call)} divides it; "
-        f"{wording.advice(call, intent)}",
+        f"{wording.title(call)} raises unless {wording.argument(call)} divides a length that "
+        "depends on the data",
         "value",
-        intent,
+        Intent(SPREAD),
+        evidence=f"the length of {wording.axis(call)} comes from {symbol.varies_with}",
     )

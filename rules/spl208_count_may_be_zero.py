@@ -21,6 +21,7 @@ def check(call: SplitCall) -> Problem | None:
     if call.meaning != "count" or call.floor_of is None or call.concrete_argument != 0:
         return None
     return Problem(
-        f"{wording.reads_as(call)}, and that rounds down to 0, which raises; use `max(1, ...)`",
+        f"the count {wording.argument(call)} rounds down to 0, which raises",
         "zero",
+        advice="use `max(1, ...)`",
     )

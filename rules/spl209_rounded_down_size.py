@@ -28,9 +28,8 @@ def check(call: SplitCall) -> Problem | None:
         or uses.sliced
     ):
         return None
-    intent = Intent(SPREAD, str(count))
     return Problem(
-        f"{wording.reads_as(call)}, which is rounded down: {wording.axis_length(call)}, so this "
-        f"gives {wording.gives(pieces)}, not {count}; {wording.advice(call, intent)}",
-        intent=intent,
+        f"the size is rounded down, so this gives {wording.counted(pieces.count)}, not {count}",
+        intent=Intent(SPREAD, str(count)),
+        evidence=f"{wording.reads_as(call)}, and {wording.axis_length(call)}",
     )

@@ -40,5 +40,6 @@ def check(call: SplitCall) -> Problem | None:
     else:
         return None
     return Problem(
-        f"{wording.reads_as(call)}, but {sign}; round it yourself, with `math.ceil` or `//`"
+        f"{wording.title(call)} needs a whole count, but {sign}",
+        advice="round it yourself, with `math.ceil` or `//`",
     )

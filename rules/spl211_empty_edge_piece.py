@@ -31,11 +31,12 @@ def check(call: SplitCall) -> Problem | None:
     if start and step and start.value == 0 and items.size.value != 0:
         size = str(step) if step.is_readable else "step"
         return Problem(
-            f"{wording.reads_as(call)}, and they start at 0, so the first piece is empty; "
-            f"start at the step, or {wording.advice(call, Intent(SIZE, size))}"
+            "the indices start at 0, so the first piece is empty",
+            evidence=wording.reads_as(call),
+            advice=f"start at the step, or {wording.advice(call, Intent(SIZE, size))}",
         )
     source = origins.totalled(call.origin)
-    if source is None or uses.indexings or uses.zipped_with or origins.sliced_list(source):
+    if source is None or uses.indexings or uses.zipped_with or origins.is_slice(source):
         return None
     last = call.numbers[-1] if call.numbers else None
     # Totals of measured lengths cover the axis, unless the axis is known to differ.
@@ -43,7 +44,7 @@ def check(call: SplitCall) -> Problem | None:
     if last and last != call.length and not (is_measured and call.length and call.length.symbol):
         return None
     return Problem(
-        f"{wording.reads_as(call)}, and the last running total is the end of the axis, "
-        "so the last piece is empty; "
-        f"add `[:-1]`, or {wording.advice(call, Intent(LENGTHS, 'lengths'))}"
+        "the last running total is the end of the axis, so the last piece is empty",
+        evidence=wording.reads_as(call),
+        advice=f"add `[:-1]`, or {wording.advice(call, Intent(LENGTHS, 'lengths'))}",
     )

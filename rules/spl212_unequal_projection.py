@@ -48,6 +48,7 @@ def check(call: SplitCall) -> Problem | None:
         return None
     widths = f"[{', '.join(map(str, parts))}]"
     return Problem(
-        f"{wording.title(call)} makes equal pieces, but the layer's output is fused from the "
-        f"widths {widths}; split by those lengths, with `split_by_lengths`"
+        f"{wording.title(call)} makes equal pieces of a projection whose parts are unequal",
+        evidence=f"the layer's output is fused from the widths {widths}",
+        advice="split by those lengths, with `split_by_lengths`",
     )

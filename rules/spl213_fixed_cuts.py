@@ -36,7 +36,7 @@ def check(call: SplitCall) -> Problem | None:
     if sources or source is None or not adds_up:
         return None
     return Problem(
-        f"{wording.title(call)} always makes {len(cuts) + 1} pieces here, but the cuts come from "
-        f"`{source}`, which may have any length; use all of it, with `split_by_lengths` or "
-        "`split_at`"
+        f"{wording.title(call)} always makes {len(cuts) + 1} pieces, but "
+        f"`{wording.brief(str(source))}` may have any length",
+        advice="use all of it, with `split_by_lengths` or `split_at`",
     )

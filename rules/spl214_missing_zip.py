@@ -28,7 +28,7 @@ def check(call: SplitCall) -> Problem | None:
     ):
         return None
     return Problem(
-        f"the loop runs over {names} whole results and unpacks each into {names} names; "
-        "to pair their pieces, wrap them in `zip(...)`",
+        f"the loop runs over {names} whole results and unpacks each into {names} names",
         "unpack",
+        advice="to pair their pieces, wrap them in `zip(...)`",
     )

@@ -23,4 +23,4 @@ def check(call: SplitCall) -> Problem | None:
     edit = signs.forbidden_edit(call)
     if edit is None or not origins.has_gradient(call.array_origin):
         return None
-    return Problem(wording.edited_in_place(call, edit), "value", reaches=edit.end)
+    return wording.edited_in_place(call, edit)

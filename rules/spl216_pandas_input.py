@@ -24,7 +24,7 @@ def check(call: SplitCall) -> Problem | None:
     if not isinstance(source, Pandas) or call.function.library not in ("numpy", "api"):
         return None
     return Problem(
-        f"{wording.title(call)} of a {source.name} gives bare arrays from pandas 3, without index "
-        "or names; "
-        "split the row positions and use `.iloc`, or call `.to_numpy()` first"
+        f"{wording.title(call)} of a {source.name} gives bare arrays from pandas 3",
+        evidence="the pieces lose their index and names",
+        advice="split the row positions and use `.iloc`, or call `.to_numpy()` first",
     )

@@ -27,7 +27,8 @@ def check(call: SplitCall) -> Problem | None:
         return None
     intent = Intent(call.reading.plain) if call.reading else None
     return Problem(
-        f"{wording.title(call)} measures a list by its outer length, not along axis {call.axis}, "
-        "so the pieces are silently wrong; wrap it in `np.asarray(...)`",
+        f"{wording.title(call)} measures a list by its outer length, not along axis {call.axis}",
         intent=intent,
+        evidence="the pieces are silently wrong",
+        advice="wrap it in `np.asarray(...)`",
     )

@@ -29,6 +29,7 @@ def check(call: SplitCall) -> Problem | None:
     if spread == call.pieces:
         return None
     return Problem(
-        f"{wording.axis_length(call)}, so `num_outputs={call.number}` gives {call.pieces}, where "
-        f"`np.array_split` gives {spread}; give an explicit `split` input"
+        f"`num_outputs={call.number}` gives {call.pieces}, where `np.array_split` gives {spread}",
+        evidence=wording.axis_length(call),
+        advice="give an explicit `split` input",
     )

@@ -26,26 +26,23 @@ def check(call: SplitCall) -> Problem | None:
     function = call.function
     if call.holds_doubtful_float and call.argument_type in function.rejects:
         return Problem(
-            f"`np.floor` and `np.ceil` of a float give a float, and {wording.title(call)} rejects "
-            f"one in {wording.argument(call)}; wrap it in `int(...)`",
+            f"{wording.title(call)} rejects the float that `np.floor` or `np.ceil` gives",
             "type",
+            advice="wrap it in `int(...)`",
         )
     if _is_tensor_of_lengths(call) and ValueType.OWN in function.rejects:
         return Problem(
-            f"{wording.argument(call)} is a tensor, which {wording.title(call)} rejects unless it "
-            "holds one number; add `.tolist()`",
+            f"{wording.argument(call)} is a tensor, which {wording.title(call)} rejects "
+            "unless it holds one number",
             "type",
             Intent(LENGTHS) if function.on_list else None,
+            advice="add `.tolist()`",
         )
     fault = function.on_list_portably and signs.index_fault(call, function.on_list_portably)
     if not fault:
         return None
-    intent = Intent(INDICES)
     return Problem(
-        f"{wording.reads_as(call)}, and every backend but NumPy refuses them because {fault}; "
-        f"{wording.advice(call, intent)}",
-        "value",
-        intent,
+        f"every backend but NumPy refuses these indices, because {fault}", "value", Intent(INDICES)
     )
 
 

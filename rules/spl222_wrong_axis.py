@@ -2,10 +2,11 @@ from __future__ import annotations
 
 from split_lint.analysis.call import SplitCall
 from split_lint.analysis.domain import origins
+from split_lint.analysis.domain.packing import Axis
 from split_lint.analysis.domain.values import shape_of
-from split_lint.rules import wording
+from split_lint.rules import signs, wording
 from split_lint.rules.base import Problem, rule
-from split_lint.semantics.symbolic import Expr, total
+from split_lint.semantics.symbolic import Expr, Quotient, total
 
 _HALVES = "def halves(x: torch.Tensor):\n    return x.split(x.shape[1] // 2{})"
 
@@ -18,32 +19,35 @@ def check(call: SplitCall) -> Problem | None:
     cut. The usual cause is a forgotten `dim=` or `axis=`, which makes the call cut the batch.
     """
     call = call.assuming_int()
-    if (
-        call.axis is None
-        or call.function.fixed_axis is not None
-        or call.library == "onnx"
-        or call.seen
-    ):
+    if call.function.fixed_axis is not None or call.library == "onnx" or call.seen:
         return None
     shape = shape_of(call.array_value)
     for axis in _other_axes(call):
-        if sign := _fits(call, shape.dim(axis), is_last=axis == -1):
-            keyword = call.function.axis_keywords[0]
-            cuts = f"axis {call.axis}" + (" by default" if call.axis_argument is None else "")
+        if sign := _fits(call, shape.dim_along(axis), is_last=axis == -1):
+            cuts = wording.axis(call) + (" by default" if call.axis_argument is None else "")
+            other = axis if isinstance(axis, int) else f"`{axis}`"
+            # A call that names its axis may as well have the wrong argument.
+            advice = f"pass `{call.function.axis_keywords[0]}={axis}`"
             return Problem(
-                f"{wording.title(call)} cuts {cuts}, but {wording.argument(call)} {sign} axis "
-                f"{axis}; pass `{keyword}={axis}`"
+                f"{wording.title(call)} cuts {cuts}, but its argument {sign} axis {other}",
+                advice="" if call.axis_argument else advice,
             )
     return None
 
 
-def _other_axes(call: SplitCall) -> list[int]:
+def _other_axes(call: SplitCall) -> list[Axis]:
     """Without a rank, a negative and a positive axis may be the same one."""
-    assert call.axis is not None
+    if call.axis is None:
+        return []
+    shape, numbers = shape_of(call.array_value), [call.number, *(call.numbers or ())]
+    symbols = {symbol for number in numbers if number for symbol in number.symbols}
+    held = sorted(filter(None, map(shape.has_dim, symbols)), key=str)
+    if held and call.axis_argument is None:
+        return [axis for axis in held if axis.is_readable]
     if call.rank is not None:
         return [axis for axis in range(-call.rank, 0) if (axis - call.axis) % call.rank]
     axes = range(5) if call.axis >= 0 else range(-4, 0)
-    return [axis for axis in axes if axis != call.axis] + [-1] * (call.axis_argument is None)
+    return [*(axis for axis in axes if axis != call.axis), *[-1] * (call.axis_argument is None)]
 
 
 def _fits(call: SplitCall, other: Expr, is_last: bool) -> str | None:
@@ -55,10 +59,7 @@ def _fits(call: SplitCall, other: Expr, is_last: bool) -> str | None:
     is_telling = is_forgotten or bool(other.symbol and other.symbol.is_length)
     if call.meaning == "lengths" and call.numbers and not call.pieces:
         return "adds up to" if is_telling and total(call.numbers) == other else None
-    sources = [call.floor_of]
-    sources += [origins.floored_quotient(item.origin) for item in getattr(call.value, "parts", ())]
-    is_measured = any(sides and sides[0] == other for sides in sources)
-    if is_measured and is_telling and other.value is None and call.meaning != "count":
+    if is_telling and other.value is None and _was_measured_on(call, other):
         return "was measured on"
     if not (is_forgotten and is_last and number and origins.is_projection(call.array_origin)):
         return None
@@ -69,3 +70,18 @@ def _fits(call: SplitCall, other: Expr, is_last: bool) -> str | None:
         fits = (number.value or 0) > 1 and other.value is None and bool(other.divided_by(number))
     is_batched = call.divides or origins.is_joined(call.array_origin)
     return "fits the layer's output width, on" if fits and not is_batched else None
+
+
+def _was_measured_on(call: SplitCall, other: Expr) -> bool:
+    sources = [call.floor_of]
+    sources += [origins.floored_quotient(item.origin) for item in getattr(call.value, "parts", ())]
+    divisors = [sides[1] for sides in sources if sides and sides[0] == other]
+    if call.meaning == "count":
+        # `ceil(length / size)`, for pieces of that size.
+        share = (-call.number).symbol if call.number else None
+        is_rounded_up = isinstance(share, Quotient) and share.dividend == -other
+        return is_rounded_up and call.axis_argument is None
+    if call.axis_argument is None:
+        return bool(divisors)
+    # A head's size is measured on any axis of a square weight, so a named axis needs more.
+    return any(divisor.value or signs.relies_on_count(call, divisor) for divisor in divisors)

@@ -22,10 +22,14 @@ def check(call: SplitCall) -> Problem | None:
     signs = {coefficient > 0 for coefficient in gap.terms.values()}
     if len(signs) != 1 or not gap.is_readable or any((n.value or 0) < 0 for n in lengths):
         return None
+    # A branch may leave out a width that is 0 there.
+    if call.context.is_conditional and gap.symbol and gap.symbol not in total(lengths).symbols:
+        return None
     if any(isinstance(atom, Quotient) for atom in gap.atoms):
         return None
     return Problem(
-        f"{wording.reads_as(call)}, which add up to {total(lengths)}, but "
-        f"{wording.axis_length(call)}; they cover it only if {gap if True in signs else -gap} is 0",
+        "the lengths cover the axis only if "
+        f"`{wording.brief(str(gap if True in signs else -gap))}` is 0",
         "value",
+        evidence=f"they add up to {total(lengths)}, but {wording.axis_length(call)}",
     )

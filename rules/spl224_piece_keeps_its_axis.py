@@ -1,7 +1,7 @@
 from __future__ import annotations
 
 from split_lint.analysis.call import SplitCall
-from split_lint.rules import signs, wording
+from split_lint.rules import signs
 from split_lint.rules.base import Problem, rule
 
 _WIDTHS = "def widths(table: torch.Tensor):\n    return [len(row) for row in table.{}]"
@@ -17,10 +17,11 @@ def check(call: SplitCall) -> Problem | None:
     if call.axis != 0 or call.number is None or call.kind != "int" or call.rank == 1:
         return None
     is_one_row = call.number.value == 1 if call.meaning == "size" else call.number == call.length
-    use = signs.piece_use(call, "indexed", "measured")
+    # Code that weights each piece by its length is written for pieces of any size.
+    use = signs.piece_use(call, "indexed", *["measured"] * ("weighted" not in call.uses.of_pieces))
     if not is_one_row or use is None or call.uses.is_filtered:
         return None
     return Problem(
-        f"each piece of {wording.title(call)} keeps axis 0, with length 1, but {use}; "
-        "loop over the array, or use `unbind` or `unstack`"
+        f"each piece keeps axis 0, with length 1, but {use}",
+        advice="loop over the array, or use `unbind` or `unstack`",
     )

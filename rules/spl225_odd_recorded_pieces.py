@@ -4,7 +4,7 @@ from split_lint.analysis.call import SplitCall
 from split_lint.analysis.domain import origins
 from split_lint.rules import signs, wording
 from split_lint.rules.base import Problem, rule
-from split_lint.semantics.partition import LENGTHS, Pieces
+from split_lint.semantics.partition import ALLOW_FEWER, LENGTHS, Pieces
 
 _MANY_PIECES = 100
 
@@ -13,23 +13,24 @@ _MANY_PIECES = 100
 def check(call: SplitCall) -> Problem | None:
     """A recorded run raised, or gave pieces that the code does not seem to expect.
 
-    That is an empty piece that nothing looks out for; a short last piece where the pieces are
-    stacked, joined along another axis, or zipped with one item fewer; cut points that add up to the
+    That is an empty piece of which an item is needed; a short last piece where the pieces are
+    stacked, joined along another axis, zipped with one item fewer, or left over after each rank has
+    taken one; three or more unequal chunks that are all unpacked; cut points that add up to the
     length in every run; or a hundred pieces from a size that is named or used as a count. A short
-    last batch is ordinary, and is not reported. See [recording](../recording.md).
+    last batch is ordinary, and so is an error that a test expects. See
+    [recording](../recording.md).
     """
     if call.seen is None:
         return None
     if call.seen.error:
         other, _ = wording.fitting_reading(call)
-        return Problem(f"{wording.title(call)} raised `{call.seen.error}`{other}", "value")
+        return Problem(f"{wording.title(call)} raised `{call.seen.error}`", "value", evidence=other)
     if (pieces := call.pieces) is None or not (call.length and call.length.value):
         return None
-    sign = (
-        _sums_to_length(call) or _empty(call, pieces) or _short(call, pieces) or _many(call, pieces)
-    )
+    sign = _sums_to_length(call) or _empty(call, pieces) or _short(call, pieces)
+    sign = sign or _many(call, pieces)
     shown = f"{wording.reads_as(call)}, {wording.brief(str(call.concrete_argument))}"
-    return Problem(f"{shown}, and gave {wording.gives(pieces)}; {sign}") if sign else None
+    return Problem(sign, evidence=f"{shown}, and gave {wording.gives(pieces)}") if sign else None
 
 
 def _sums_to_length(call: SplitCall) -> str | None:
@@ -38,11 +39,11 @@ def _sums_to_length(call: SplitCall) -> str | None:
         is_uneven = run.pieces is not None and len(run.pieces.runs) > 1
         return isinstance(as_lengths, Pieces) and as_lengths.count > 1 and is_uneven
 
-    if call.meaning != "indices" or call.uses.unpackings or origins.role(call.origin):
+    if call.meaning != "indices" or call.uses.is_unpacked_anywhere or origins.role(call.origin):
         return None
     # It is a fact about all runs, so it is asked once.
     is_always = call is call.runs[0] and all(map(is_suspect, call.runs))
-    return "they add up to the length, as lengths do: see `split_by_lengths`" if is_always else None
+    return "the cut indices add up to the length, as lengths do" if is_always else None
 
 
 def _empty(call: SplitCall, pieces: Pieces) -> str | None:
@@ -51,7 +52,10 @@ def _empty(call: SplitCall, pieces: Pieces) -> str | None:
     is_handled = is_handled or "rejoined" in uses.of_pieces
     if call.meaning == "lengths" or is_handled or all(size for size, _ in pieces.runs):
         return None
-    return "a piece is empty"
+    # More workers than items, or a group with no rows, does no harm by itself.
+    use = signs.piece_use(call, "needs items", "indexed", "stacked")
+    is_by_design = call.kind == "int" or call.role == "indices" or origins.is_slice(call.origin)
+    return f"a piece is empty, and {use}" if use else None if is_by_design else "a piece is empty"
 
 
 def _short(call: SplitCall, pieces: Pieces) -> str | None:
@@ -59,15 +63,26 @@ def _short(call: SplitCall, pieces: Pieces) -> str | None:
         return None
     joined, rank = call.uses.joined_along, call.rank or 1
     if joined is not None and (joined - (call.axis or 0)) % rank:
-        return f"the last is shorter, but they are joined along axis {joined}"
+        return f"the last piece is shorter, but they are joined along axis {joined}"
     if use := signs.piece_use(call, "stacked"):
-        return f"the last is shorter, but {use}"
+        return f"the last piece is shorter, but {use}"
+    if call.reading and call.reading.plain == ALLOW_FEWER and (call.uses.unpacked or 0) > 2:
+        return "the last piece is shorter than the others that are unpacked with it"
+    if _is_left_by_ranks(call):
+        return "the last piece is a remainder, which no rank reads"
     # The divisor of a size that was rounded down is the number of pieces that was meant.
     meant = call.floor_of[1] if call.floor_of and call.meaning == "size" else None
     for count in call.uses.zipped_with:
         if count == meant or count.value == pieces.count - 1:
-            return "the last is a remainder, which `zip` drops"
+            return "the last piece is a remainder, which `zip` drops"
     return None
+
+
+def _is_left_by_ranks(call: SplitCall) -> bool:
+    source = call.written or call
+    if call.meaning != "size" or not source.floor_of or source.floor_of[0] != source.length:
+        return False
+    return signs.relies_on_count(source, source.floor_of[1]) is not None
 
 
 def _many(call: SplitCall, pieces: Pieces) -> str | None:
@@ -77,4 +92,4 @@ def _many(call: SplitCall, pieces: Pieces) -> str | None:
     is_count = thing in {*signs.KINDS_OF_PIECE, *signs.RANKS} or signs.relies_on_count(
         call, call.number
     )
-    return "it seems to be meant as a count: see `split_by_count`" if is_count else None
+    return "the size seems to be meant as a count" if is_count else None

@@ -1,6 +1,6 @@
 from __future__ import annotations
 
-from split_lint.analysis.call import SplitCall
+from split_lint.analysis.call import Intent, SplitCall
 from split_lint.rules import wording
 from split_lint.rules.base import Problem, rule
 from split_lint.semantics.partition import EXACT, SIZE
@@ -20,4 +20,6 @@ def check(call: SplitCall) -> Problem | None:
     if call.kind != "int" or call.reading is None or call.has_remainder_policy:
         return None
     stake = wording.at_stake(call, EXACT if call.meaning == "size" else SIZE)
-    return Problem(f"{wording.reads_as(call)}{stake}; write {wording.explicit(call, call.reading)}")
+    return Problem(
+        wording.reads_as(call), evidence=stake, advice=wording.advice(call, Intent(call.reading))
+    )

@@ -21,11 +21,11 @@ def check(call: SplitCall) -> Problem | None:
     if call.kind is not None or on_int is None or on_list is None:
         return None
     return Problem(
-        f"{wording.title(call)} reads {wording.argument(call)} as "
-        f"{wording.MEANINGS[on_int.meaning]} if it is an int and as "
-        f"{wording.MEANINGS[on_list.meaning]} if it is a list, and other libraries differ; "
-        f"write {wording.explicit(call, on_int)} or {wording.explicit(call, on_list)}",
+        f"{wording.title(call)} reads {wording.argument(call)} as a {on_int.meaning} if it "
+        f"is an int, or as {on_list.meaning} if a list",
         intent=_guess(call, on_int, on_list),
+        evidence="other libraries read both otherwise",
+        advice=f"write {wording.explicit(call, on_int)} or {wording.explicit(call, on_list)}",
     )
 
 

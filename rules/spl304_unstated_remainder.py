@@ -1,6 +1,6 @@
 from __future__ import annotations
 
-from split_lint.analysis.call import SplitCall
+from split_lint.analysis.call import Intent, SplitCall
 from split_lint.rules import wording
 from split_lint.rules.base import Problem, rule
 from split_lint.semantics.partition import ALLOW_FEWER, SPREAD
@@ -24,8 +24,9 @@ def check(call: SplitCall) -> Problem | None:
         return None
     stake = wording.at_stake(call, SPREAD if call.reading.plain == ALLOW_FEWER else ALLOW_FEWER)
     return Problem(
-        f"{wording.title(call)} does not say where a remainder goes{stake}; "
-        f"write {wording.explicit(call, call.reading)}"
+        f"{wording.title(call)} does not say where a remainder goes",
+        evidence=stake,
+        advice=wording.advice(call, Intent(call.reading)),
     )
 
 

@@ -12,9 +12,8 @@ _SHARDS = "def shards(rows, workers: int):\n    return np.{}(rows, workers)"
 def check(call: SplitCall) -> Problem | None:
     """An exact count has no tie to the length, so the call raises for most lengths.
 
-    It is not reported where the length is built as a multiple of the count or the code has looked
-    at the remainder; nor for a literal count whose pieces are unpacked or that cuts a later axis,
-    which is a model's fixed width.
+    The length must come from data, as a batch or a sequence does. Widths, heads and halves are not
+    reported, nor a length that is built as a multiple of the count or whose remainder is checked.
     """
     call = call.assuming_int() if signs.counted_thing(call.argument_name) else call
     count = call.number
@@ -24,12 +23,12 @@ def check(call: SplitCall) -> Problem | None:
     is_tied = call.length is not None and bool(call.length.symbols & count.symbols)
     if count.value == 1 or is_fixed or is_tied or call.library == "onnx":
         return None
-    if signs.is_even(call, count) or call.context.tested:
+    if signs.is_even(call, count) or call.context.tested or not signs.cuts_data(call, count):
         return None
-    intent = Intent(SPREAD)
     return Problem(
-        f"{wording.title(call)} raises unless {wording.argument(call)} divides the axis, and "
-        f"nothing here makes it so; check the remainder, or {wording.advice(call, intent)}",
+        f"{wording.title(call)} raises unless {wording.argument(call)} divides the axis",
         "value",
-        intent,
+        Intent(SPREAD),
+        evidence="nothing here makes it so",
+        advice="check the remainder",
     )

@@ -22,11 +22,11 @@ def check(call: SplitCall) -> Problem | None:
     # Two chunks come up short only for a length of 1.
     if reliance is None or count.value in (1, 2) or signs.is_even(call, count):
         return None
-    intent = Intent(SPREAD)
+    if not signs.cuts_data(call, count):
+        return None
     return Problem(
-        f"{wording.title(call)} may give fewer pieces than {wording.argument(call)} (6 items in 4 "
-        f"chunks are 3 pieces), but {reliance}; `tensor_split` always gives that many: "
-        f"{wording.advice(call, intent)}",
+        f"{wording.title(call)} may give fewer pieces than {wording.argument(call)}",
         "index",
-        intent,
+        Intent(SPREAD),
+        evidence=f"{reliance}; for example, 6 items in 4 chunks are 3 pieces",
     )

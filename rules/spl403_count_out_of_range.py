@@ -22,11 +22,10 @@ def check(call: SplitCall) -> Problem | None:
     call = call.assuming_int()
     if call.meaning != "count" or call.reading is None or call.context.tested or call.outcome:
         return None
-    sign = _may_be_zero(call) or _may_be_negative(call) or _may_exceed_length(call)
-    return Problem(f"{wording.reads_as(call)}, and {sign}", "zero") if sign else None
+    return _may_be_zero(call) or _may_be_negative(call) or _may_exceed_length(call)
 
 
-def _may_be_zero(call: SplitCall) -> str | None:
+def _may_be_zero(call: SplitCall) -> Problem | None:
     if (
         call.floor_of is None
         or call.uses.unpacked
@@ -41,10 +40,14 @@ def _may_be_zero(call: SplitCall) -> str | None:
     if signs.remainder_is_checked(call, divisor):
         return None
     size = divisor if divisor.is_readable else "the divisor"
-    return f"that rounds down to 0 for fewer than {size} items, which raises; use `max(1, ...)`"
+    return Problem(
+        f"the count rounds down to 0 for fewer than {size} items, which raises",
+        "zero",
+        advice="use `max(1, ...)`",
+    )
 
 
-def _may_be_negative(call: SplitCall) -> str | None:
+def _may_be_negative(call: SplitCall) -> Problem | None:
     symbol = call.number.symbol if call.number else None
     is_as_given = origins.parameter(call.origin) or "." in str(symbol)
     if (
@@ -53,10 +56,15 @@ def _may_be_negative(call: SplitCall) -> str | None:
         or symbol not in call.context.handed_on
     ):
         return None
-    return "it is also passed on as a job count, where -1 stands for every core; resolve it first"
+    return Problem(
+        f"the count {wording.argument(call)} may be -1",
+        "zero",
+        evidence="it is also passed on as a job count, where -1 stands for every core",
+        advice="resolve it first",
+    )
 
 
-def _may_exceed_length(call: SplitCall) -> str | None:
+def _may_exceed_length(call: SplitCall) -> Problem | None:
     use = signs.piece_use(call, "needs items", "indexed")
     if use is None or call.uses.is_filtered or not call.reading or call.reading.plain != SPREAD:
         return None
@@ -64,4 +72,9 @@ def _may_exceed_length(call: SplitCall) -> str | None:
         return None
     if call.length and (call.length.symbols & call.number.symbols or call.divides):
         return None
-    return f"a count above the length gives empty pieces, but {use}; use `min(..., length)`"
+    return Problem(
+        "a count above the length gives empty pieces",
+        "zero",
+        evidence=use,
+        advice="use `min(..., length)`",
+    )

@@ -1,7 +1,7 @@
 from __future__ import annotations
 
 from split_lint.analysis.call import Intent, SplitCall
-from split_lint.rules import signs, wording
+from split_lint.rules import signs
 from split_lint.rules.base import Problem, rule
 from split_lint.semantics.partition import SPREAD
 from split_lint.semantics.symbolic import Expr, Quotient
@@ -28,13 +28,14 @@ def _as_size(call: SplitCall) -> Problem | None:
         return None
     count = call.floor_of[1]
     reliance = signs.relies_on_count(call, count) or _counted_pieces(call, count)
-    if reliance is None or signs.is_even(call, count):
+    if reliance is None or signs.is_even(call, count) or not signs.cuts_data(call, count):
         return None
-    intent = Intent(SPREAD, str(count))
+    is_in_scope = count.value or str(count) in call.context.parameters
     return Problem(
-        f"{wording.reads_as(call)}, which is rounded down: a remainder becomes an extra piece, and "
-        f"{reliance}; {wording.advice(call, intent)}",
-        intent=intent if count.value or str(count) in call.context.parameters else None,
+        "the size is rounded down, so a remainder becomes an extra piece",
+        intent=Intent(SPREAD, str(count)) if is_in_scope else None,
+        evidence=reliance,
+        advice="" if is_in_scope else 'split by the count, with `uneven="spread"`',
     )
 
 
@@ -58,8 +59,9 @@ def _as_lengths(call: SplitCall) -> Problem | None:
         return None
     intent = Intent(SPREAD, str(count))
     return Problem(
-        f"{count} lengths of `{share}` fall short of the axis unless {count} divides "
-        f"{call.length}; give the last one the remainder, or {wording.advice(call, intent)}",
+        f"{count} lengths that are rounded down fall short of the axis unless {count} divides it",
         "value",
         intent,
+        evidence=f"each is {share}",
+        advice="give the last one the remainder",
     )

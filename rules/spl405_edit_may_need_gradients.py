@@ -21,4 +21,4 @@ def check(call: SplitCall) -> Problem | None:
     edit = signs.forbidden_edit(call)
     if edit is None or origins.has_gradient(call.array_origin) is False:
         return None
-    return Problem(wording.edited_in_place(call, edit), "value", reaches=edit.end)
+    return wording.edited_in_place(call, edit)

@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from split_lint.analysis.call import Intent, SplitCall
+from split_lint.analysis.domain.packing import Factor, Packing
 from split_lint.analysis.domain.uses import InPlaceEdit
+from split_lint.rules.base import Problem
 from split_lint.semantics.catalog import API_BY_MEANING
 from split_lint.semantics.partition import (
     ALLOW_FEWER,
@@ -59,7 +61,13 @@ def reads_as(call: SplitCall) -> str:
 
 
 def axis_length(call: SplitCall) -> str:
-    return f"axis {call.axis} has length {call.length}"
+    length = brief(str(call.length)) if call.length and call.length.is_readable else "..."
+    return f"{axis(call)} has {'that length' if length == '...' else f'length {length}'}"
+
+
+def axis(call: SplitCall) -> str:
+    is_variable = call.axis is None and call.axis_argument
+    return f"axis `{brief(is_variable.text)}`" if is_variable else f"axis {call.axis}"
 
 
 def counted(count: int | Expr, noun: str = "piece") -> str:
@@ -87,6 +95,23 @@ def advice(call: SplitCall, intent: Intent) -> str:
     return f"write {explicit(call, intent.reading, intent.amount)}"
 
 
+def listed(items: Iterable[object]) -> str:
+    return ", ".join(f"`{brief(str(item))}`" for item in items)
+
+
+def factors(packing: Packing) -> str:
+    """Such as "(`batch`, `views`)"."""
+
+    def shown(factor: Factor) -> str:
+        if factor.parts:
+            return f"{len(factor.parts)} joined parts"
+        if not factor.length.is_readable:
+            return "copies" if factor.is_copies else "rows"
+        return listed([factor.length]) + " copies" * factor.is_copies
+
+    return f"({', '.join(map(shown, packing))})"
+
+
 def at_stake(call: SplitCall, other: Reading, function: str | None = None) -> str:
     """This call's pieces beside another reading's, on a length for which they differ."""
     assert call.reading is not None
@@ -108,7 +133,8 @@ def at_stake(call: SplitCall, other: Reading, function: str | None = None) -> st
             mine, others = (
                 f"gives {o}" if isinstance(o, Pieces) else "raises" for o in (own, theirs)
             )
-            return f": with {size}{given} this {mine}; `{function or EXEMPLARS[other]}` {others}"
+            lead = "with" if length in known else "for example, with"
+            return f"{lead} {size}{given} this {mine}; `{function or EXEMPLARS[other]}` {others}"
     return ""
 
 
@@ -122,16 +148,19 @@ def recorded_runs(call: SplitCall) -> Iterator[str]:
         )
 
 
-def edited_in_place(call: SplitCall, edit: InPlaceEdit) -> str:
+def edited_in_place(call: SplitCall, edit: InPlaceEdit) -> Problem:
     how = f"`{edit.operation}`" if edit.operation else "an assignment to its items"
-    return (
-        f"a piece of {title(call)} is edited in place by {how}, which raises when the input needs "
-        "gradients; use the out-of-place form, or clone the piece first"
+    return Problem(
+        f"a piece of {title(call)} is edited in place by {how}",
+        "value",
+        reaches=edit.end,
+        evidence="that raises when the input needs gradients",
+        advice="use the out-of-place form, or clone the piece first",
     )
 
 
 def fitting_reading(call: SplitCall) -> tuple[str, Intent | None]:
-    """Which other library's reading would have worked, as the end of a message."""
+    """Which other library's reading would have worked, in words and as an intent."""
     if call.library == "onnx":
         return "", None
     own = call.reading.plain if call.reading else None
@@ -148,8 +177,7 @@ def fitting_reading(call: SplitCall) -> tuple[str, Intent | None]:
         else:
             continue
         if fits and all(use.fits(count) for use in call.uses.unpackings):
-            intent = Intent(reading)
-            return f"; `{EXEMPLARS[reading]}` {would}: {advice(call, intent)}", intent
+            return f"`{EXEMPLARS[reading]}` {would}", Intent(reading)
     return "", None
 
 

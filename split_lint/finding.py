@@ -39,6 +39,7 @@ class Rewrite(NamedTuple):
     safe: bool
     imports: tuple[Import, ...] = ()
     releases: tuple[str, ...] = ()
+    could_be_exact: bool = False
 
 
 class LocatedEdit(NamedTuple):
@@ -70,6 +71,17 @@ class Finding(NamedTuple):
     former_code: str | None = None
     # For a note that has no fix.
     why_no_fix: str = ""
+    # What shows it, what to do, and the pieces as bars.
+    evidence: tuple[str, ...] = ()
+    advice: str = ""
+    picture: str = ""
+    # Its fix keeps `uneven="allow_fewer"`, though every piece is unpacked.
+    could_be_exact: bool = False
+
+    @property
+    def help(self) -> str | None:
+        no_fix = self.why_no_fix and f"no fix: {self.why_no_fix}"
+        return "\n".join(filter(None, [*self.evidence, self.advice, no_fix])) or None
 
     @property
     def severity(self) -> str:

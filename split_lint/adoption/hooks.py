@@ -89,22 +89,27 @@ def _candidates(old: str, key: Key, item: str) -> Iterator[str]:
 
 def _spliced(text: str, key: Key, item: str) -> str:
     node, missing, name = YAML().compose(text), list(key), None
+    is_in_flow = False
     while missing and isinstance(node, MappingNode):
         entry = next((entry for entry in node.value if entry[0].value == missing[0]), None)
         if entry is None:
             break
+        parent = node
         (name, node), missing = entry, missing[1:]
+        is_in_flow |= bool(parent.flow_style)
     for inner in reversed(missing):
         item = f"{inner}:\n{textwrap.indent(item, '  ')}"
+    flow = re.sub(r'"([\w -]+)"', r"\1", json.dumps(_data(item)))
     if (isinstance(node, ScalarNode) or not node.value) and name is not None:
         # `[]`, `{}` or a null gives way to a block.
         start, end = node.start_mark.index, node.end_mark.index
+        if is_in_flow:
+            return text[:start] + flow + text[end:]
         text = text[:start].rstrip(" ") + text[end:] if end > start else text
         return _below(text, name.end_mark.index, item, name.start_mark.column + 2)
     if node.flow_style:
         end = _end_of(node.value[-1])
-        flow = re.sub(r'"([\w -]+)"', r"\1", json.dumps(_data(item))[1:-1])
-        return f"{text[:end]}, {flow}{text[end:]}"
+        return f"{text[:end]}, {flow[1:-1]}{text[end:]}"
     return _below(text, _end_of(node) - 1, item, node.start_mark.column)
 
 

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Set
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import NamedTuple
 
 from split_lint.analysis.domain import origins
+from split_lint.analysis.domain.packing import BLANK, Packing, Trail
 from split_lint.analysis.domain.uses import Uses
 from split_lint.analysis.domain.values import (
     Array,
@@ -54,6 +55,8 @@ class Evidence(NamedTuple):
     # A method's receiver has shown itself to be an array; or only a keyword speaks for that.
     is_array: bool = True
     has_array_keyword: bool = False
+    # The arguments could as well be a string's, or a module's.
+    is_vague: bool = False
     # The function is reached through an import that has a fallback, or a project's own wrapper.
     has_fallback: bool = False
     is_wrapped: bool = False
@@ -75,6 +78,10 @@ class Context(NamedTuple):
     tested: frozenset[Symbol] = frozenset()
     # The symbols that the function has passed to other calls before this one.
     handed_on: frozenset[Symbol] = frozenset()
+    # A test stands on the way to the call.
+    is_conditional: bool = False
+    # The keys whose order the function works out, before the call or after it.
+    sorted_keys: Set[Symbol] = frozenset()
     # In a strict run: what it has refused to take for granted, in words.
     distrusted: tuple[str, ...] = ()
 
@@ -105,12 +112,19 @@ class SplitCall:
     # The sum of a list whose items are not known.
     total: Expr | None = None
     axis: int | None = None
+    # The variable that holds the axis, where it is no known number.
+    variable_axis: Expr | None = None
     rank: int | None = None
     length: Expr | None = None
     # The condition under which the length holds, where there is one.
     length_assumption: str = ""
     # The code has checked that the argument divides the length.
     is_checked_even: bool = False
+
+    # How the axis was packed.
+    packing: Packing = ()
+    # Another call of the file that is given the same list, and reads it the other way.
+    rival: SplitCall | None = None
 
     # Gives the same call from a run that trusts nothing which other code could change.
     strictly: Callable[[], SplitCall | None] | None = None
@@ -123,6 +137,8 @@ class SplitCall:
     # Those that a recorded run gave. Each of them has what it saw, and how often.
     runs: list[SplitCall] = field(default_factory=list)
     seen: Observation | None = None
+    # For a run: the call as the source alone describes it.
+    written: SplitCall | None = None
     times: int = 0
 
     @property
@@ -159,6 +175,10 @@ class SplitCall:
     @property
     def array_value(self) -> Value | None:
         return self.array.value if self.array else None
+
+    @property
+    def trail(self) -> Trail:
+        return (self.array and self.array.value.trail) or BLANK
 
     @property
     def meaning(self) -> str:

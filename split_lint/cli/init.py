@@ -16,9 +16,10 @@ from split_lint.cli.diffs import print_diff
 from split_lint.cli.remarks import settings_remarks
 from split_lint.cli.terminal import Palette, counted, shown_path
 from split_lint.run import runner
-from split_lint.run.configuration import Configuration
+from split_lint.run.configuration import Configuration, is_module_name
 from split_lint.run.task import Report, Task
 from split_lint.source.discovery import discover
+from split_lint.source.modules import module_name
 from split_lint.source.project import nearest_root
 from split_lint.vendoring.copies import LIBRARIES
 
@@ -44,6 +45,7 @@ def run(arguments: argparse.Namespace) -> int:
     known = gate.set_up(changes, root, reports)
     has_new_hook = hooks.add_hook(changes, root / ".pre-commit-config.yaml")
     _describe(len(paths), reports, known, paint)
+    _suggest_aliases(reports)
     planned, remarks = list(changes), list(_remarks(changes, root, has_new_hook))
     if arguments.diff:
         for path, old, new in planned:
@@ -93,6 +95,18 @@ def _describe(
             f"To clear the {counted(notes, 'note')} without a new dependency, run "
             f"`split-lint vendor {target} --only {used}`, then `split-lint check --fix`."
         )
+
+
+def _suggest_aliases(reports: list[tuple[Task, Report]]) -> None:
+    wrappers = ((module_name(task.path), report.wraps, task) for task, report in reports)
+    new = [
+        f'"{module}" = "{library}"'
+        for module, library, task in wrappers
+        if library and is_module_name(module) and module not in dict(task.settings.aliases)
+    ]
+    if new:
+        print("To check the callers of your own `split` too, add this to [tool.split-lint]:")
+        print(f"aliases = {{ {', '.join(new)} }}")
 
 
 def _package(task: Task) -> str:

@@ -43,7 +43,7 @@ def as_json(findings: Located) -> str:
         [
             {"code": f.code, "name": f.name, "severity": f.severity, "message": f.message}
             | span(path, f.start, f.end)
-            | {"fix": f.fix and _json_fix(f.fix), "url": rule_url(f.code)}
+            | {"fix": f.fix and _json_fix(f.fix), "help": f.help, "url": rule_url(f.code)}
             for path, f in findings
         ]
     )

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from split_lint.analysis.call import SplitCall
 from split_lint.analysis.finder import find_calls
 from split_lint.engine import noqa
+from split_lint.engine.phrasing import phrased
 from split_lint.engine.verdict import verdicts
 from split_lint.finding import Edit, Finding, Fix, LocatedEdit, Rewrite
 from split_lint.fixers.choose import choose_rewrite
@@ -79,15 +80,19 @@ def _finding(
     document: Document, call: SplitCall, rule: Rule, problem: Problem, end: int
 ) -> Finding:
     lines = document.lines_of(call.site.start, end)[:_MOST_EXCERPT_LINES]
+    phrases = phrased(rule, problem)
     return Finding(
         rule.code,
         rule.name,
-        problem.message,
+        phrases.message,
         document.locate(call.site.start),
         document.locate(end),
         excerpt="\n".join(line[:_WIDEST_EXCERPT] for line in lines),
         identity=f"{call.context.scope}: {one_line(call.site.text)}",
         former_code=problem.former_code,
+        evidence=phrases.evidence,
+        advice=phrases.advice,
+        picture=phrases.picture,
     )
 
 
@@ -102,8 +107,9 @@ def _with_fix(
         is_note = finding.severity == "note"
         return Diagnosis(finding._replace(why_no_fix=reason if is_note else ""), call, None)
     edits = (_located(imports.document, edit) for edit in sorted([*import_edits, rewrite.edit]))
+    fix = Fix(rewrite.title, rewrite.safe, tuple(edits))
     return Diagnosis(
-        finding._replace(fix=Fix(rewrite.title, rewrite.safe, tuple(edits))), call, rewrite
+        finding._replace(fix=fix, could_be_exact=rewrite.could_be_exact), call, rewrite
     )
 
 

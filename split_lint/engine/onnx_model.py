@@ -7,6 +7,7 @@ from typing import Any
 
 from split_lint.analysis.call import SplitCall
 from split_lint.engine.baseline import Known, new_indexes
+from split_lint.engine.phrasing import phrased
 from split_lint.engine.verdict import judge
 from split_lint.finding import Finding, Fix, Location, UnreadableFile
 from split_lint.semantics.catalog import ONNX_SPLIT
@@ -69,15 +70,13 @@ class Model:
             sizes = _explicit_sizes(site.call)
             is_safe = site.call.pieces is not None and not site.call.length_assumption
             fix = Fix(f"Give the `split` input {sizes}", is_safe, ()) if sizes else None
-            message, where = f"{site.call.site.text}: {problem.message}", Location(1, 1)
-            found.append(
-                (
-                    Finding(
-                        rule.code, rule.name, message, where, where, "", site.call.site.text, fix
-                    ),
-                    site,
-                )
+            phrases, node, where = phrased(rule, problem), site.call.site.text, Location(1, 1)
+            message = f"{node}: {phrases.message}"
+            finding = Finding(rule.code, rule.name, message, where, where, "", node, fix)
+            finding = finding._replace(
+                evidence=phrases.evidence, advice=phrases.advice, picture=phrases.picture
             )
+            found.append((finding, site))
         return found
 
     def _names(self) -> set[str]:

@@ -7,7 +7,8 @@ from dataclasses import replace
 from functools import cache
 from itertools import islice
 
-from split_lint.analysis.call import SplitCall
+from split_lint.analysis.call import Intent, SplitCall
+from split_lint.analysis.domain.values import integer
 from split_lint.rules import all_rules
 from split_lint.rules.base import Problem, Rule, Trait
 from split_lint.semantics.catalog import LIBRARY_TITLES, failing_versions
@@ -35,7 +36,7 @@ def verdicts(call: SplitCall, with_hazards: bool) -> list[Verdict]:
     found = [verdict] if verdict else []
     if with_hazards and (verdict is None or verdict[0].severity == "note"):
         hazards = (h for h in _objections(call, "SPL4") if not _is_expected(call, h[1]))
-        return [*islice(hazards, 1), *found]
+        return [*(_with_cure(call, *hazard) for hazard in islice(hazards, 1)), *found]
     return found
 
 
@@ -78,7 +79,7 @@ def _likely_bug(call: SplitCall) -> Verdict | None:
         objections = iter([next(causes, (_rule_for(Trait.ERROR_ON_AN_ASSUMPTION), error[1]))])
     for rule, problem in objections:
         if not _is_expected(call, problem):
-            return rule, _prefixed(problem, call.premise) if call.premise else problem
+            return rule, _prefixed(problem, call.premise or "")._replace(variant=call)
     return None
 
 
@@ -125,28 +126,38 @@ def _assumption(call: SplitCall, rule: Rule) -> str:
 
 
 def _with_cure(call: SplitCall, rule: Rule, problem: Problem) -> Verdict:
-    """Drop a fix after which the call would still be at fault, in this run or another."""
+    """Advice is checked as a fix is. One after which the call is still at fault is not given."""
     intent = problem.intent
-    if intent is None or intent.amount or intent.swaps_array_and_axis:
+    problem = problem._replace(variant=problem.variant or call)
+    if intent is None or intent.swaps_array_and_axis:
         return rule, problem
-    kind = "list" if intent.reading.takes_list else "int"
-    for variant in (call, *call.variants):
-        fixed = replace(variant, reading=intent.reading, kind=kind, array_type=None)
-        fixed.evidence = fixed.evidence._replace(missing_from=None)
-        outcome = fixed.outcome
-        loses_items = isinstance(outcome, Pieces) and not outcome.is_orderly
-        others = (*_objections(fixed, "SPL1"), *_objections(fixed, "SPL2"))
-        if (
-            isinstance(outcome, Refusal)
-            or loses_items
-            or any(
-                other is not rule and Trait.CURED_BY_THE_API not in other.traits
-                for other, _ in others
-            )
-        ):
-            return rule, problem._replace(intent=None)
+    if any(_stays_faulty(variant, intent, rule) for variant in (call, *call.variants)):
+        return rule, problem._replace(intent=None, advice="")
     return rule, problem
 
 
+def _stays_faulty(call: SplitCall, intent: Intent, rule: Rule) -> bool:
+    kind = "list" if intent.reading.takes_list else "int"
+    fixed = replace(call, reading=intent.reading, kind=kind, array_type=None, rival=None)
+    fixed.evidence = fixed.evidence._replace(missing_from=None)
+    if intent.amount:
+        if not intent.amount.isdecimal() or call.argument is None:
+            return False
+        fixed.argument = call.argument._replace(value=integer(int(intent.amount)))
+    # Where the finding came from another run, one that was fine must keep its pieces.
+    has_worked = call.seen and not call.seen.error and not _is_faulted(call)
+    if has_worked and fixed.outcome != call.outcome and rule.find(call.written or call) is None:
+        return True
+    outcome = fixed.outcome
+    if isinstance(outcome, Refusal) or (isinstance(outcome, Pieces) and not outcome.is_orderly):
+        return True
+    others = (other for family in ("SPL1", "SPL2") for other, _ in _objections(fixed, family))
+    return any(other is not rule and Trait.CURED_BY_THE_API not in other.traits for other in others)
+
+
+def _is_faulted(call: SplitCall) -> bool:
+    return any(any(_objections(call, family)) for family in ("SPL1", "SPL2"))
+
+
 def _prefixed(problem: Problem, condition: str) -> Problem:
-    return problem._replace(message=f"{condition}: {problem.message}")
+    return problem._replace(condition=", and ".join(filter(None, [condition, problem.condition])))

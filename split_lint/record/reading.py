@@ -20,6 +20,8 @@ class Observation(NamedTuple):
     axis: int | None
     argument: int | tuple[int | None, ...] | None
     error: str | None
+    # A test or a handler was waiting for the error.
+    is_expected: bool = False
 
     @property
     def shown_shape(self) -> str:
@@ -83,6 +85,7 @@ def _observation(entry: Any) -> Observation:
         _checked(entry["axis"], int | None),
         numbers(argument) if isinstance(argument, list) else argument,
         _checked(entry["error"], str | None),
+        _checked(entry.get("expected", False), bool),
     )
 
 

@@ -11,6 +11,7 @@ from typing import Any
 
 from . import unmocked
 from .arguments import MOST_ITEMS, Target, is_array, length_of, library_of, shape_of
+from .handlers import expects_error, handles
 from .journal import MOST_DISTINCT, Journal, Tally
 from .sites import call_at, site_of
 
@@ -48,21 +49,30 @@ class Recorder:
         rest, given = (*args[1:], *keywords.values()), None
         if args and is_array(args[0].__class__) and _INT.issuperset(map(type, rest)):
             given = id(target), type(outcome), tuple(args[0].shape), rest, *keywords
-        tally = place.repeats.get(given) or self._tally(place, target, args, keywords, outcome)
+        is_expected = isinstance(outcome, BaseException) and self._is_expected(frame, outcome)
+        given = None if is_expected else given
+        tally = place.repeats.get(given)
+        tally = tally or self._tally(place, target, args, keywords, outcome, is_expected)
         if tally is not None:
             if given is not None:
                 place.repeats[given] = tally
             self.journal.count(tally)
 
     def _tally(
-        self, place: _Place, target: Target, args: Any, keywords: Any, outcome: Any
+        self,
+        place: _Place,
+        target: Target,
+        args: Any,
+        keywords: Any,
+        outcome: Any,
+        is_expected: bool,
     ) -> Tally | None:
         array = target.array(args, keywords)
         if (shape := shape_of(array)) is None:
             return None
         argument, axis = target.amount(args, keywords), target.axis(args, keywords, len(shape))
         error = type(outcome).__name__ if isinstance(outcome, BaseException) else None
-        key = target.module, target.owner, shape, argument, axis, error
+        key = target.module, target.owner, shape, argument, axis, error, is_expected
         if key in place.seen or len(place.seen) >= 2 * MOST_DISTINCT:
             return place.seen.get(key)
         lengths = [] if error else [length_of(piece, axis) for piece in outcome]
@@ -79,8 +89,23 @@ class Recorder:
             "pieces": None if error else runs[:MOST_ITEMS],
             "error": error,
         }
+        fields.update({"expected": True} if is_expected else {})
         place.seen[key] = self.journal.add({**place.fields, **fields})
         return place.seen[key]
+
+    def _is_expected(self, frame: FrameType | None, error: BaseException) -> bool:
+        """Whether a test, or a handler of the project's that names it, waits for the error."""
+        classes = {cls.__name__ for cls in type(error).__mro__} - {"BaseException", "Exception"}
+        while frame is not None:
+            code = frame.f_code
+            if expects_error(code.co_name):
+                return True
+            if self._own_path(code.co_filename) and handles(
+                code.co_filename, frame.f_lineno, classes
+            ):
+                return True
+            frame = frame.f_back
+        return False
 
     def _place(self, frame: FrameType, target: Target) -> _Place | None:
         code = frame.f_code

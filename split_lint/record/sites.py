@@ -88,13 +88,13 @@ def _parsed(path: str) -> _Parsed:
     source = decode_source(unmocked.read(path))
     if "def split_by_count(" in source and "def split_by_lengths(" in source:
         return _Parsed([], [], {})
-    tree = _parse_quietly(source)
+    tree = parse_quietly(source)
     calls = sorted(_walk(tree, ""), key=lambda call: (call[1].lineno, call[1].col_offset))
     renamed = {n.asname: n.name for n in ast.walk(tree) if isinstance(n, ast.alias) and n.asname}
     return _Parsed(source.encode().split(b"\n"), calls, renamed)
 
 
-def _parse_quietly(source: str) -> ast.Module:
+def parse_quietly(source: str) -> ast.Module:
     """`catch_warnings` would make Python forget which warnings it has shown."""
     filters: Any = warnings.filters
     filters.insert(0, own := ("ignore", None, Warning, re.compile("<split-lint>"), 0))

@@ -97,4 +97,5 @@ def _finding(*row: Any) -> Finding:
         title, safe, edits = fix
         located = (LocatedEdit(Location(*a), Location(*b), text) for a, b, text in edits)
         fix = Fix(title, safe, tuple(located))
-    return finding._replace(start=Location(*finding.start), end=Location(*finding.end), fix=fix)
+    start, end = Location(*finding.start), Location(*finding.end)
+    return finding._replace(start=start, end=end, fix=fix, evidence=tuple(finding.evidence))

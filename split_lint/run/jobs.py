@@ -9,6 +9,7 @@ from split_lint.analysis.finder import find_calls
 from split_lint.engine import autofix, noqa
 from split_lint.engine.baseline import new_indexes
 from split_lint.engine.examination import examine, one_line
+from split_lint.engine.wrappers import wrapped_library
 from split_lint.finding import FixFailed, Location
 from split_lint.run.task import Report, Task
 from split_lint.settings import DEFAULT_API_MODULE
@@ -32,7 +33,8 @@ def check(task: Task, data: bytes) -> Report:
 def survey(task: Task, data: bytes) -> Report:
     """The findings, and each call's library."""
     examination = examine(decode(task.path, data), task.path, task.settings, with_fixes=False)
-    return Report(examination.findings, items=tuple(call.library for call in examination.calls))
+    libraries = tuple(call.library for call in examination.calls)
+    return Report(examination.findings, items=libraries, wraps=wrapped_library(examination.calls))
 
 
 def fix(task: Task, data: bytes, *, unsafe: bool) -> Report:

@@ -39,3 +39,5 @@ class Report(NamedTuple):
     answers: tuple[tuple[tuple[str, ...], bool], ...] = ()
     # The calls for which the record has a run.
     recorded_calls: int = 0
+    # The library whose `split` the file wraps in a function of its own.
+    wraps: str | None = None

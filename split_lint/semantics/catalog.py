@@ -373,6 +373,7 @@ COMPLETE_MODULES = frozenset(
     {
         "numpy",
         "torch",
+        "torch.autograd.Variable",
         "torch.functional",
         "torch.nn.functional",
         "tensorflow",

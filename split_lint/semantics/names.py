@@ -110,6 +110,20 @@ CONVERTERS = frozenset(
 )
 MAY_RETURN_INPUT = CASTS | {"contiguous", "cpu", "cuda", "dropout", "requires_grad_", "type_as"}
 
+# Functions that give a key for each row, in no order.
+UNORDERED = frozenset(
+    {
+        "argmax",
+        "argmin",
+        "bucketize",
+        "choice",
+        "digitize",
+        "fit_predict",
+        "integers",
+        "multinomial",
+    }
+    | {"permutation", "predict", "randint", "randperm", "topk"}
+)
 RUN_UNSEEN_CODE = ("exec", "run_cell", "run_cell_magic", "run_line_magic")
 GRADIENT_SWITCHES = frozenset({"inference_mode", "no_grad", "set_grad_enabled"})
 

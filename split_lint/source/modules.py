@@ -43,3 +43,8 @@ def may_be_own(path: str) -> bool:
 
 def locate(module: str, importer: str, root: str) -> str | None:
     return next(filter(os.path.isfile, candidates(module, importer, root)), None)
+
+
+def module_name(path: str) -> str:
+    relative = os.path.relpath(os.path.splitext(path)[0], package_root(path))
+    return relative.replace(os.sep, ".").removesuffix(".__init__")

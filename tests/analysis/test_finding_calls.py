@@ -135,3 +135,18 @@ def test_a_module_s_names_have_the_values_of_their_own_time():
 )
 def test_the_byte_filter(text, expected):
     assert may_split(text.encode()) == expected
+
+
+@pytest.mark.parametrize(
+    ("body", "is_found"),
+    [
+        ("return x.transpose([0, 2, 1]).split(n)", True),
+        ("y = x.sum()\n    return x.split(n, 1)", True),
+        ("y = x.reshape([-1])\n    return x.chunk(n)", True),
+        ("return x.split(n, 1)", False),
+        ("return [piece.sum() for piece in x.split(n, 1)]", False),
+        ("return importlib.import_module('torch').chunk(x, 2)", True),
+    ],
+)
+def test_a_vague_method_call_needs_a_receiver_that_is_an_array(body, is_found):
+    assert bool(calls(f"import importlib, paddle\ndef f(x, n):\n    {body}\n")) == is_found

@@ -107,3 +107,16 @@ def test_hazards_need_a_selector_of_their_own(tmp_path):
         assert (
             "SPL401" in program("flake8", "--select", selector, cwd=tmp_path).stdout
         ) == expected
+
+
+def test_a_library_that_the_project_exports_again(tmp_path):
+    files = {
+        "lib/__init__.py": "from lib.backend import jnp as xp\n",
+        "lib/backend.py": "import jax.numpy as jnp\nimport numpy\n",
+        "a.py": "from lib.backend import jnp\njnp.split(jnp.arange(9), 2)\n",
+        "b.py": "import lib\nlib.xp.split(lib.xp.arange(8), 2)\n",
+        "c.py": "from lib import backend as B\nB.numpy.array_split(rows, "
+        "3)\nB.other.split(rows, 3)\n",
+    }
+    write(tmp_path, files)
+    assert [item["code"] for item in check_json(cwd=tmp_path)] == ["SPL220", "SPL301", "SPL304"]

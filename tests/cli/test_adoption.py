@@ -83,3 +83,14 @@ def test_compare_as_json(tmp_path):
     )
     assert [row["verdict"] for row in rows] == ["alike", "different"]
     assert rows[1]["difference"]["setting"] == "on an axis of length 3"
+
+
+def test_init_suggests_an_alias_for_a_wrapper(tmp_path):
+    wrapper = (
+        "import numpy as np\ndef split(x, cuts, axis=0):\n    return np.split(x, cuts, axis)\n"
+    )
+    user = "import numpy as np\nfrom pkg import ops\nops.split(np.arange(9), 2)\n"
+    write(tmp_path, {"pkg/__init__.py": "", "pkg/ops.py": wrapper, "main.py": user})
+    (line,) = (s for s in cli("init", cwd=tmp_path).stdout.splitlines() if s.startswith("aliases"))
+    write(tmp_path, {"pyproject.toml": f"[tool.split-lint]\n{line}\n"})
+    assert [item["code"] for item in check_json("main.py", cwd=tmp_path)] == ["SPL108"]

@@ -139,6 +139,12 @@ def without_last(origin: Origin) -> Origin | None:
     return origin.inputs[0] if is_trimmed else None
 
 
+def is_slice(origin: Origin) -> bool:
+    """Whether the list is a part of another, or was computed from one item by item."""
+    origin = origin.through("each")
+    return origin.step == "slice" or (origin.step, origin.name) == ("array", "slice")
+
+
 def sliced_list(origin: Origin) -> Symbol | None:
     """The list of which this is a part, or was computed from a part item by item."""
     origin = origin.through("each")
@@ -195,6 +201,23 @@ def role(origin: Origin) -> Role | None:
     return None
 
 
+def counted_keys(origin: Origin) -> Origin | None:
+    """The keys whose counts these lengths are, or these indices add up."""
+    counts = origin.through("slice", "cumsum", "accumulate")
+    return counts.inputs[0] if counts.step in ("bincount", "unique") and counts.inputs else None
+
+
+def is_as_given(origin: Origin) -> bool:
+    """Whether the rows are a parameter's, in their order."""
+    return parameter(origin.through("elementwise", "layer")) is not None
+
+
+def unordered_by(origin: Origin) -> str | None:
+    """The function that gave these keys, where it gives them in no order."""
+    origin = origin.through("elementwise")
+    return origin.name if origin.step == "unordered" else None
+
+
 def joined_count(origin: Origin) -> Expr | None:
     """The number of arrays that were concatenated to give this one."""
     origin = origin.through("elementwise")
@@ -215,6 +238,12 @@ def divisor_bounds(origin: Origin) -> list[Expr]:
     """The numbers that the divisor of a quotient does not exceed."""
     quotient = origin.through("int", "floor")
     return upper_bounds(quotient.inputs[1]) if len(quotient.inputs) == 2 else []
+
+
+def is_made_here(origin: Origin) -> bool:
+    """Whether the array is a weight, or was built from constants, and so is not data."""
+    is_weight = origin.step == "attribute" and origin.name in ("bias", "kernel", "weight")
+    return is_weight or origin.sources in ({"constant"}, {"weights"}, {"constant", "weights"})
 
 
 def is_activation(origin: Origin) -> bool:

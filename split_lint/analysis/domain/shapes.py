@@ -52,6 +52,23 @@ class Shape:
         symbol.varies_with = self.rest.varies_with if axis == 0 else ""
         return Expr.of(symbol)
 
+    def dim_along(self, axis: int | Expr) -> Expr:
+        """The axis may be held in a variable."""
+        if isinstance(axis, int):
+            return self.dim(axis)
+        if axis.value is not None:
+            return self.dim(axis.value)
+        name = f"{self.rest.name}.shape[{axis}]" if self.rest and self.rest.name else ""
+        key = self.rest.key if self.rest else self.dims, ".shape[]", axis
+        return Expr.of(Symbol(name if axis.is_readable else "", key))
+
+    def has_dim(self, symbol: Symbol) -> Expr | None:
+        """The variable axis of this shape whose length the symbol is."""
+        match symbol.key:
+            case (_, ".shape[]", Expr() as axis) if self.dim_along(axis).symbol == symbol:
+                return axis
+        return None
+
     def with_dim(self, axis: int, length: Expr) -> Shape:
         if self.rest is not None and -4 <= axis < -len(self.dims):
             return Shape.unknown(length, *(self.dim(i) for i in range(axis + 1, 0)))

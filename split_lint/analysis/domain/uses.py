@@ -16,8 +16,9 @@ PIECE_USES = {
     "rejoined": "each piece is processed, and the results are concatenated",
     "stacked": "the pieces are stacked",
     "measured": "the length of a piece is read",
+    "weighted": "something is weighted by the length of a piece",
     "indexed": "a later row of a piece is read",
-    "needs items": "a piece's first or last item, or its minimum or maximum, is read",
+    "needs items": "a piece's first or last item, or its minimum, maximum or mean, is read",
 }
 
 
@@ -29,6 +30,8 @@ class Unpacking:
     handlers: tuple[str, ...]
     # It happens whenever the split does, and not only in some branch.
     is_certain: bool = True
+    # Empty where a target is no name.
+    names: tuple[str, ...] = ()
 
     def fits(self, pieces: int) -> bool:
         return pieces >= self.count if self.starred else pieces == self.count
@@ -60,6 +63,11 @@ class Uses:
 
     # Where in the function's flow the split happened.
     place: object = None
+    axis: int | None = None
+    # Where a piece goes, in this function or a caller: "saved apart", "collective", "batch norm".
+    destinations: set[str] = field(default_factory=set)
+    # What the callers do with the result, where the function returns it.
+    in_callers: list[Uses] = field(default_factory=list)
     unpackings: list[Unpacking] = field(default_factory=list)
     indexings: list[Indexing] = field(default_factory=list)
     # The names that the result or its pieces are bound to.
@@ -74,6 +82,8 @@ class Uses:
     of_pieces: set[str] = field(default_factory=set)
     # The axis along which the pieces, as they are, are concatenated.
     joined_along: int | None = None
+    # The same, whether or not each was processed first.
+    rejoined_along: int | None = None
     # The result is joined, changed, compared or hashed, so a list and a tuple are not alike.
     needs_container: bool = False
     # The code tests, or loops up to, the number of pieces.
@@ -89,6 +99,10 @@ class Uses:
     def unpacked(self) -> int | None:
         """The number of names in the first unpacking that has no star."""
         return next((use.count for use in self.unpackings if not use.starred), None)
+
+    @property
+    def is_unpacked_anywhere(self) -> bool:
+        return any(uses.unpackings for uses in (self, *self.in_callers))
 
     @property
     def certain(self) -> Uses:

@@ -11,6 +11,7 @@ from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING
 
 from split_lint.analysis.domain.origins import UNKNOWN, Origin, agreed, loop_bound
+from split_lint.analysis.domain.packing import Trail, either
 from split_lint.analysis.domain.shapes import Shape, is_anonymous
 from split_lint.semantics.symbolic import Expr, Symbol
 
@@ -32,6 +33,7 @@ class Value:
     # The split whose result (a list), piece (an array) or number of pieces (an int) this is.
     split: Uses | None = None
     origin: Origin = UNKNOWN
+    trail: Trail | None = None
 
     @property
     def parts(self) -> Iterable[Value]:
@@ -102,6 +104,10 @@ class Items(Value):
     size: Expr = field(default_factory=Expr.fresh)
     symbol: Symbol = field(default_factory=Symbol)
     shape_of: Shape | None = None
+    # Of a shape that is known only in part: its first items, and the axis of another array
+    # from which the rest was taken, as in `(n, *x.shape[2:])`.
+    head: tuple[Value, ...] = ()
+    from_axis: int | None = None
     weight: int = field(init=False)
 
     def __post_init__(self) -> None:
@@ -180,6 +186,7 @@ class Layer(Value):
     may_return_anything: bool = False
     # Its channel axis is the one that a global setting of Keras chooses.
     follows_global_layout: bool = False
+    normalises_batch: bool = False
 
 
 def _weight(values: Iterable[Value | None]) -> int:
@@ -195,7 +202,9 @@ def _as_input(value: Value) -> Origin:
     step, inputs, name, sources, _, depth, members = value.origin
     if isinstance(value, Int | Float):
         sources = sources if getattr(value, "may_be_array", False) else frozenset()
-    identity = Expr.of(value.symbol) if isinstance(value, Items) else expr_of(value)
+    is_given = isinstance(value, Items) or (step == "parameter" and isinstance(value, Array))
+    symbol = list_identity(value) if is_given else None
+    identity = Expr.of(symbol) if symbol else expr_of(value)
     return Origin(step, inputs, name, sources, identity, depth, members)
 
 
@@ -241,6 +250,13 @@ def symbol_of(value: Value | None) -> Symbol | None:
     return value.expr.symbol if isinstance(value, Unknown) else None
 
 
+def list_identity(value: Value | None) -> Symbol | None:
+    """As `symbol_of`, and also for an array that is a parameter, or a list made into one."""
+    if isinstance(value, Array) and not value.contents:
+        return value.shape.rest if value.origin.step in ("constant", "parameter") else None
+    return symbol_of(value)
+
+
 def shape_of(value: Value | None) -> Shape:
     """The shape that the value has, or would have once made an array."""
     if isinstance(value, Array):
@@ -254,6 +270,11 @@ def shape_of(value: Value | None) -> Shape:
         if len(inner) == 1 and (row := inner.pop()).rest is None:
             return Shape.of([value.size, *row.dims])
     return Shape((), (None if isinstance(value, Items) else symbol_of(value)) or Symbol())
+
+
+def starting_with(first: Sequence[Value], rest: Value, items: Items) -> Items:
+    """`items`, which are these first ones and then a sequence of unknown length."""
+    return replace(items, head=tuple(first), from_axis=getattr(rest, "from_axis", None))
 
 
 def ending_in(head: Value | None, last: Sequence[Value], kind: str) -> Items:
@@ -292,19 +313,23 @@ def without_contents(value: Value) -> Value:
 
 
 def without_shape(value: Array) -> Array:
-    return replace(value, shape=Shape.unknown(), contents=None, origin=computed("reshape", value))
+    origin = computed("reshape", value)
+    return replace(value, shape=Shape.unknown(), contents=None, origin=origin, trail=None)
 
 
 def reduced_to_hint(value: Value | None) -> Unknown:
     """What is left of a value after a rebinding that was not followed."""
     if isinstance(value, Unknown):
         origin = _WAS_ARRAY if value.origin.step in ARRAY_STEPS else UNKNOWN
-        return Unknown(hint=value.hint, foreign=value.foreign, ids=value.ids, origin=origin)
+        return Unknown(
+            hint=value.hint, foreign=value.foreign, ids=value.ids, origin=origin, trail=value.trail
+        )
     if isinstance(value, Array) and "guess" not in value.origin.sources:
-        return Unknown(ids=value.ids, origin=_WAS_ARRAY)
+        return Unknown(ids=value.ids, origin=_WAS_ARRAY, trail=value.trail)
     hint = "int" if isinstance(value, Int) else "list" if isinstance(value, Items) else None
     foreign = isinstance(value, Text | Mapping | Pandas)
-    return Unknown(hint=hint, foreign=foreign, ids=value.ids if value else frozenset())
+    ids, trail = (value.ids, value.trail) if value else (frozenset[object](), None)
+    return Unknown(hint=hint, foreign=foreign, ids=ids, trail=trail)
 
 
 def another(value: Value | None) -> Value:
@@ -344,7 +369,8 @@ def join(first: Value, second: Value) -> Value:
         and reduced_to_hint(first).origin is reduced_to_hint(second).origin is _WAS_ARRAY
     ):
         origin = origin._replace(step=_WAS_ARRAY.step)
-    return replace(joined, ids=first.ids | second.ids, split=split, origin=origin)
+    trail = either(first.trail, second.trail)
+    return replace(joined, ids=first.ids | second.ids, split=split, origin=origin, trail=trail)
 
 
 def _join_kinds(first: Value, second: Value) -> Value:

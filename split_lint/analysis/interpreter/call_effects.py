@@ -55,7 +55,9 @@ def _keeps_in_view(expressions: Expressions, call: Invocation) -> bool:
 
 def _apply_keywords(expressions: Expressions, call: Invocation) -> None:
     for argument, value in zip(call.passed, call.values, strict=True):
-        if argument.keyword == "inplace" and truth(value) and call.values[0].split:
+        # The project's own layer may read the keyword in any way.
+        is_library = isinstance(call.callee, Reference)
+        if argument.keyword == "inplace" and truth(value) and call.values[0].split and is_library:
             first = call.passed[0].value
             expressions.targets.edit_in_place(call.node, first, call.values[0], "inplace=True")
         elif argument.keyword == "out":

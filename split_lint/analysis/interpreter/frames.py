@@ -13,6 +13,7 @@ from split_lint.analysis.syntax.effects import Effects
 from split_lint.semantics.symbolic import Expr, Symbol
 
 if TYPE_CHECKING:
+    from split_lint.analysis.interpreter.destinations import Stored
     from split_lint.analysis.interpreter.objects import Instance, Routine
     from split_lint.analysis.interpreter.program import Program
 
@@ -81,6 +82,10 @@ class Notes:
     appended: dict[ast.AST, Value] = field(default_factory=dict)
     # The symbols that have been passed to other calls.
     handed_on: set[Symbol] = field(default_factory=set)
+    # By a container's name: the pieces that were put in it.
+    stored: dict[str, list[Stored]] = field(default_factory=dict)
+    # The keys whose order has been worked out.
+    sorted_keys: set[Symbol] = field(default_factory=set)
     # In a strict run: what it has refused to take for granted, in words.
     distrusted: list[str] = field(default_factory=list)
 

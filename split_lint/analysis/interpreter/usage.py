@@ -15,6 +15,7 @@ from split_lint.analysis.domain.values import (
     Value,
     expr_of,
     int_of,
+    list_identity,
 )
 from split_lint.analysis.interpreter.frames import Frame
 from split_lint.analysis.operations import library_calls
@@ -54,6 +55,11 @@ def note_call(frame: Frame, call: Invocation, is_split: bool) -> None:
         note_container(*values)
     elif name == "append" and len(values) == 1:
         frame.notes.appended[call.node] = values[0]
+    elif name in ("argsort", "lexsort", "sort", "sorted"):
+        keys = (
+            part for value in filter(None, (call.base, *values)) for part in (value, *value.parts)
+        )
+        frame.notes.sorted_keys.update(filter(None, map(list_identity, keys)))
     elif name == "divmod" and values and (divisor := expr_of(values[-1])):
         frame.notes.checked_divisors.add(divisor)
     if (call.is_sublayer and not is_split) or library_calls.takes_only_arrays(call.callee):
@@ -97,7 +103,7 @@ def _use_of_first(name: str, others: list[Value]) -> str | None:
         sizes = (size for value in others for size in (*value.parts, value))
         is_own = any(isinstance(size, Int | Unknown) and int_of(size) is None for size in sizes)
         return "reshaped" if is_own else None
-    if name in ("argmax", "argmin", "max", "min") and not others:
+    if name in ("argmax", "argmin", "max", "mean", "median", "min") and not others:
         return "needs items"
     return "measured" if name == "len" else None
 
@@ -106,8 +112,9 @@ def _note_join(given: Arguments) -> None:
     pieces, axis = given.get(0), given.get(1, "axis", "dim")
     if not isinstance(pieces, Items) or not pieces.split:
         return
+    pieces.split.rejoined_along = 0 if axis is None else int_of(axis)
     if pieces.origin.step != "each":
-        pieces.split.joined_along = 0 if axis is None else int_of(axis)
+        pieces.split.joined_along = pieces.split.rejoined_along
     # A method such as `mean` may give one row for each piece, whatever its length.
     elif pieces.origin.inputs[1].step not in ("array", "counts"):
         pieces.split.of_pieces.add("rejoined")
@@ -119,6 +126,8 @@ def note_arithmetic(frame: Frame, symbol: str, left: Value, right: Value) -> Non
             _note_piece(piece, "combined")
         elif is_activation(other.origin) or (symbol == "+" and int_of(other) == 1):
             _note_piece(piece, "modulation")
+        if symbol in ("*", "/") and isinstance(piece, Int) and piece.trail and piece.trail.piece_of:
+            piece.trail.piece_of.of_pieces.add("weighted")
     if symbol in ("+", "%"):
         note_container(left, right)
     elif symbol in ("-", "*", "/", "@", "**") and Items not in (type(left), type(right)):

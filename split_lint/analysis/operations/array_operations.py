@@ -22,7 +22,9 @@ from split_lint.analysis.domain.values import (
     Value,
     computed,
     element_of,
+    expr_of,
     int_of,
+    list_identity,
     shape_of,
 )
 from split_lint.analysis.operations.builtin_calls import as_items, fold, rounded, running_totals
@@ -299,7 +301,7 @@ def _cumsum(op: Operation) -> Value:
 def _counted(op: Operation, varies: bool = False) -> Array:
     """A 1-d array of lengths or of positions."""
     length = Expr.fresh(varies_with=f"`{op.name}`" if varies else "")
-    contents = Items(size=length, origin=Origin(op.name))
+    contents = Items(size=length, origin=computed(op.name, op.input))
     return replace(op.giving(Shape((length,))), dtype="int", contents=contents)
 
 
@@ -335,14 +337,14 @@ def _tolist(op: Operation) -> Value:
         return _item(op)
     if not isinstance(source, Items):
         element = Int() if dtype_of(op.input) == "int" and op.shape.rank == 1 else None
-        origin = op.input.origin
-        return Items(
-            element=element, size=op.shape.dim(0), ids=frozenset({object()}), origin=origin
+        items = Items(element=element, size=op.shape.dim(0), ids=frozenset({object()}))
+        return replace(
+            items, origin=op.input.origin, symbol=list_identity(op.input) or items.symbol
         )
-    items = source.items and tuple(
+    plain = source.items and tuple(
         replace(v, is_numpy=False) if isinstance(v, Int) else v for v in source.items
     )
-    return replace(as_items(source, "list"), items=items)
+    return replace(as_items(source, "list"), items=plain)
 
 
 def _item(op: Operation) -> Value:
@@ -359,8 +361,7 @@ def _size(op: Operation) -> Value:
         return op.unknown() if op.library != "numpy" else Int()
     if axis is None:
         return shape_value(op.shape, "tuple" if op.library == "torch" else "size")
-    index = int_of(axis)
-    return measured(Expr.fresh() if index is None else op.shape.dim(index))
+    return measured(op.shape.dim_along(expr_of(axis) or Expr.fresh()))
 
 
 def _numel(op: Operation) -> Value:

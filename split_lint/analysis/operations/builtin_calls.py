@@ -10,6 +10,7 @@ from itertools import accumulate
 
 from split_lint.analysis.domain.arguments import Arguments
 from split_lint.analysis.domain.origins import floored_quotient, ratio
+from split_lint.analysis.domain.packing import Trail
 from split_lint.analysis.domain.shapes import ONE
 from split_lint.analysis.domain.values import (
     MOST_ITEMS,
@@ -173,7 +174,8 @@ def _enumerate(value: Value) -> Value:
 
 def _length(value: Value) -> Value:
     split = value.split if isinstance(value, Items) else None
-    return replace(measured(length_of(value)), split=split)
+    piece = Trail(piece_of=value.split) if isinstance(value, Array) and value.split else None
+    return replace(measured(length_of(value)), split=split, trail=piece)
 
 
 def _isinstance(given: Arguments) -> Value:

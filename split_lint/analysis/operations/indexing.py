@@ -111,8 +111,10 @@ def _index_table(base: Pandas, index: Value) -> Value:
 
 
 def _index_unknown(base: Unknown, index: Value) -> Value:
-    if (symbol := symbol_of(base)) is None:
-        return Unknown()
+    symbol = symbol_of(base)
+    if symbol is None:
+        is_slice = isinstance(index, Slice)
+        return Unknown(origin=computed("slice", Unknown())) if is_slice else Unknown()
     if isinstance(index, Slice):
         sequence = Items("slice", symbol=symbol)
         return Unknown(foreign=True) if base.foreign else _slice_items(sequence, index)
@@ -140,6 +142,13 @@ def taken_out(value: Value) -> Value:
 def item(items: Items, index: Value) -> Value:
     position = int_of(index)
     if position is None:
+        if items.shape_of and (axis := expr_of(index)):
+            length = items.shape_of.dim_along(axis)
+            return (
+                measured(length)
+                if isinstance(index, Int)
+                else Unknown(length, "int", origin=MEASURED)
+            )
         if isinstance(index, Int) or items.split:
             return another(element_of(items))
         # An unknown index may be a slice.
@@ -175,6 +184,9 @@ def _slice_items(items: Items, index: Slice) -> Items:
     else:
         size = slice_length(items.size, *bounds)
         result = Items(kind, None, element_of(items), size, ids=frozenset({object()}))
+        result.from_axis = (
+            start if items.shape_of and known and (stop, step) == (None, None) else None
+        )
     is_trimmed = known and (start or 0, stop, step) == (0, -1, None)
     is_whole = not any(bounds)
     name = ":-1" if is_trimmed else ""
@@ -209,6 +221,8 @@ def _index_array(array: Array, index: Value) -> Value:
         return replace(derived("numpy", shape, array), declared=True)
     result = derived(array.library, shape, array)
     result.dtype = array.dtype
+    if isinstance(index, Slice):
+        result.origin = result.origin._replace(name="slice")
     if array.contents and isinstance(index, Slice):
         result.contents = replace(_slice_items(array.contents, index), ids=array.contents.ids)
     return result

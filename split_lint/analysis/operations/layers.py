@@ -65,7 +65,8 @@ def build_layer(library: str, module: str, name: str, given: Arguments) -> Value
     if not _keeps_width(_activation(library, name, given)):
         return Layer(library, may_return_anything=True)
     if is_keeping:
-        return Layer(library)
+        is_flat = name in ("BatchNorm1d", "BatchNorm1D")
+        return Layer(library, normalises_batch=is_flat and library in ("torch", "paddle"))
     width = _width(library, module, name, given)
     if convolution:
         return _convolution(library, width, int(convolution[2] or 0), given)

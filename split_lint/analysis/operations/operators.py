@@ -28,6 +28,7 @@ from split_lint.analysis.domain.values import (
     join,
     listed,
     shape_of,
+    starting_with,
 )
 from split_lint.semantics.symbolic import Expr, product
 
@@ -172,6 +173,7 @@ def _concatenated(left: Items, right: Items) -> Items:
         return Items.of(left.items + right.items, left.kind)
     element = join(element_of(left), element_of(right))
     joined = ending_in(left, right.items or (), left.kind)
+    joined = starting_with(left.items, right, joined) if left.items else joined
     return replace(joined, element=element, size=left.size + right.size)
 
 

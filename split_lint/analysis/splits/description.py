@@ -6,7 +6,8 @@ from dataclasses import replace
 
 from split_lint.analysis.call import SplitCall
 from split_lint.analysis.domain.assumptions import Assumer, substituted
-from split_lint.analysis.domain.origins import source_list
+from split_lint.analysis.domain.origins import counted_keys, source_list
+from split_lint.analysis.domain.packing import BLANK, Packing
 from split_lint.analysis.domain.shapes import Shape
 from split_lint.analysis.domain.state import State
 from split_lint.analysis.domain.values import (
@@ -37,6 +38,7 @@ def describe(call: SplitCall, state: State) -> None:
         value = substituted(call.argument.value, state.equal_to)
         call.argument = call.argument._replace(value=value)
     _describe_axis(call, state)
+    call.packing = _packing(call)
     call.kind, call.kind_is_proven = _kind(call)
     call.reading = _reading(call)
     call.is_checked_even = call.length is not None and any(
@@ -60,6 +62,9 @@ def _describe_axis(call: SplitCall, state: State) -> None:
         call.rank = None
         return
     if axis is None:
+        call.variable_axis = expr_of(call.axis_argument.value) if call.axis_argument else None
+        if call.variable_axis:
+            call.length = shape.dim_along(call.variable_axis).substitute(state.equal_to)
         return
     if shape.position(axis) is None and shape.likely_rank and 0 < axis < shape.likely_rank:
         shape = shape.with_rank(shape.likely_rank)
@@ -69,6 +74,14 @@ def _describe_axis(call: SplitCall, state: State) -> None:
         call.length = array.size
     elif shape.rest is not None or shape.position(axis) is not None:
         call.length = shape.dim(axis).substitute(state.equal_to)
+
+
+def _packing(call: SplitCall) -> Packing:
+    trail, axis = call.trail.with_rank(call.rank), call.variable_axis or call.axis
+    # A method may have been read in the meaning of the wrong library.
+    if axis is None or (trail.library not in (None, call.library) and call.library):
+        return ()
+    return trail.of_axis(axis)
 
 
 def _may_be_a_matrix(call: SplitCall) -> bool:
@@ -83,6 +96,8 @@ def _symbols_at_stake(call: SplitCall) -> set[Symbol]:
     """Those of which a test may be there to guard the call."""
     numbers = [call.length, call.number, *(call.floor_of or ()), call.items and call.items.size]
     symbols = {symbol for number in numbers if number for symbol in number.symbols}
+    if keys := counted_keys(call.origin):
+        symbols |= keys.value.symbols if keys.value else set()
     for item in call.items.parts if call.items else ():
         if source := source_list(item.origin):
             symbols |= {source.member(".__len__()"), source.member(".shape[0]")}
@@ -220,6 +235,10 @@ def result_of(call: SplitCall) -> Value:
     keeps_type = library in ("numpy", None) and isinstance(source, Array | Unknown)
     template = derived(getattr(source, "library", None) if keeps_type else library, Shape(), source)
     template.dtype, template.split = dtype_of(source), call.uses
+    call.uses.axis = call.axis
+    cut = call.variable_axis or call.axis or 0
+    trail = call.trail.with_rank(call.rank).with_axis(cut, ()) if not call.trail.is_lost else BLANK
+    template.trail = trail._replace(piece_of=call.uses, is_view=library == "torch", follows=None)
     if not call.evidence.is_array:
         template.origin = template.origin.made_from(*template.origin.sources, "guess")
     shape = shape_of(source)

@@ -106,10 +106,27 @@ def match_method(
         # An annotation may be wrong, or the array may be another library's after all.
         if not receiver.declared or not survey.libraries & catalog.METHOD_LIBRARIES:
             return _missing_method(receiver, _missing(receiver.library, name, arguments), survey)
-    elif not _may_be_tensor(receiver) or (not is_array and _reads_like_a_function(arguments)):
+    elif not _may_be_tensor(receiver):
+        return None
+    # `x.split(n, 1)` says nothing by itself, and counts only if `x` shows itself to be an array.
+    is_vague = not _reads_like_a_split(receiver, name, arguments, survey)
+    is_vague = is_vague or (not is_array and _reads_like_a_function(arguments))
+    if is_vague and not _may_take_an_amount(receiver, name, arguments, survey):
         return None
     match = _match_by_imports(receiver, name, arguments, survey)
-    return match and match.knowing(is_array=is_array)
+    return match and match.knowing(is_array=is_array, is_vague=is_vague)
+
+
+def _may_take_an_amount(
+    receiver: Value, name: str, arguments: list[Argument], survey: Survey
+) -> bool:
+    if not 1 <= len(arguments) <= 2 or name in survey.own_methods or type(receiver) is not Unknown:
+        return False
+    first, *axis = (argument.value for argument in arguments)
+    is_plain = isinstance(first, Unknown) and not first.foreign and first.origin.step != "input"
+    has_axis = bool(axis) and isinstance(axis[0], Int)
+    is_alone = not axis and name == "chunk"
+    return is_plain and (has_axis or is_alone) and not _SEPARATOR.search(arguments[0].name)
 
 
 def _missing_method(receiver: Array, missing: Match | None, survey: Survey) -> Match | None:
@@ -151,6 +168,8 @@ def weigh_uses(call: SplitCall, used_as_array: Mapping[Symbol, bool], survey: Su
         return False
     if call.evidence.is_array:
         return True
+    if call.evidence.is_vague and not (symbol and used_as_array.get(symbol)):
+        return False
     # In `sharder.split(tokens)` the array is the argument.
     is_amount = call.role == "lengths" or _AMOUNT.search(call.argument_name)
     if isinstance(call.value, Array) and not is_amount:
@@ -178,8 +197,6 @@ def _has_refused_argument(call: SplitCall) -> bool:
 def _match_by_imports(
     receiver: Value, name: str, arguments: list[Argument], survey: Survey
 ) -> Match | None:
-    if not _reads_like_a_split(receiver, name, arguments, survey):
-        return None
     rows = [row for row in catalog.METHODS.values() if row.name == name and _fits(row, arguments)]
     imported = [row for row in rows if row.library in survey.libraries]
     if len(imported) == 1:

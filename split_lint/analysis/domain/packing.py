@@ -1,0 +1,153 @@
+"""How an axis was packed: the parts that were joined and the factors that were folded, in order.
+
+Like an origin, a packing is evidence and never proof. It holds on at least one way to a value.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Mapping
+from typing import TYPE_CHECKING, NamedTuple
+
+from split_lint.analysis.domain.shapes import Shape
+from split_lint.semantics.symbolic import Expr, product
+
+if TYPE_CHECKING:
+    from split_lint.analysis.domain.uses import Uses
+
+# A number, or the variable that holds it.
+Axis = int | Expr
+_MOST_FACTORS = 8
+
+
+class Part(NamedTuple):
+    name: str
+    # Its length, then the same length as it was measured before a layer.
+    lengths: tuple[Expr, ...]
+    is_weight: bool = False
+
+
+class Factor(NamedTuple):
+    length: Expr
+    # What was joined to give it.
+    parts: tuple[Part, ...] = ()
+    # It only repeats the other factors.
+    is_copies: bool = False
+
+
+# The outermost factor comes first. It changes slowest along the axis.
+Packing = tuple[Factor, ...]
+
+
+def folded(factors: Iterable[Factor]) -> Packing:
+    """Less the factors of 1, and with neighbouring copies as one."""
+    packing: list[Factor] = []
+    for factor in factors:
+        if packing and packing[-1].is_copies and factor.is_copies:
+            packing[-1] = factor._replace(length=packing[-1].length * factor.length)
+        elif factor.length.value != 1:
+            packing.append(factor)
+    return tuple(packing) if len(packing) <= _MOST_FACTORS else ()
+
+
+def length_of(packing: Packing) -> Expr:
+    return product(factor.length for factor in packing)
+
+
+class Trail(NamedTuple):
+    """What a value remembers of the work that led to it."""
+
+    axes: Mapping[Axis, Packing] = {}
+    rank: int | None = None
+    # The library in whose meaning a method was read.
+    library: str | None = None
+    # The shape before a layer, whose other axes this value still has.
+    follows: Shape | None = None
+    # Something has been computed since the packing; and that was a layer of unknown kind, which
+    # may have replaced any axis but the first.
+    is_worked: bool = False
+    is_layered: bool = False
+    # The split whose piece this is, or was computed from; and whether it still shares its memory.
+    piece_of: Uses | None = None
+    is_view: bool = False
+    # Work that is not understood has come between. No other way to the value speaks for it then.
+    is_lost: bool = False
+
+    def key(self, axis: Axis) -> Axis:
+        is_from_end = isinstance(axis, int) and axis < 0 and self.rank
+        return axis + (self.rank or 0) if is_from_end else axis
+
+    def of_axis(self, axis: Axis) -> Packing:
+        return self.axes.get(self.key(axis), ())
+
+    def with_rank(self, rank: int | None) -> Trail:
+        if rank is None or self.rank is not None:
+            return self
+        ranked = self._replace(rank=rank)
+        return ranked._replace(axes={ranked.key(a): packing for a, packing in self.axes.items()})
+
+    def with_axis(self, axis: Axis, packing: Packing) -> Trail:
+        axes = {key: old for key, old in self.axes.items() if key != self.key(axis)}
+        return self._replace(axes=axes | {self.key(axis): packing} if packing else axes)
+
+    def moved(self, move: Callable[[int], int | None], rank: int | None) -> Trail:
+        """With each axis in another place, or gone."""
+        places = ((move(a), packing) for a, packing in self.axes.items() if isinstance(a, int))
+        axes: dict[Axis, Packing] = {a: packing for a, packing in places if a is not None}
+        return self._replace(axes=axes, rank=None, follows=None).with_rank(rank)
+
+    def worked(self) -> Trail:
+        return self._replace(is_worked=True, is_view=False)
+
+
+BLANK = Trail()
+LOST = Trail(is_lost=True)
+
+
+def either(first: Trail | None, second: Trail | None) -> Trail | None:
+    """The trail of a value that is one of two, or is computed item by item from both."""
+    if first is None or second is None or first is second:
+        return first or second
+    if first.is_lost or second.is_lost:
+        return LOST
+    first, second = first.with_rank(second.rank), second.with_rank(first.rank)
+    if first.rank != second.rank:
+        # Broadcasting goes by the longer shape.
+        return max(first, second, key=lambda trail: trail.rank or 0)
+    axes = {
+        axis: packing
+        for axis in {**first.axes, **second.axes}
+        if (packing := _agreed(first.of_axis(axis), second.of_axis(axis)))
+    }
+    return Trail(
+        axes,
+        first.rank,
+        first.library or second.library,
+        first.follows or second.follows,
+        first.is_worked or second.is_worked,
+        first.is_layered or second.is_layered,
+        first.piece_of or second.piece_of,
+        first.is_view and second.is_view,
+    )
+
+
+def _agreed(first: Packing, second: Packing) -> Packing:
+    if not first or not second or first == second:
+        return first or second
+    if len(first) != len(second):
+        return _over_copies(first, second) or _over_copies(second, first)
+    factors = list(map(_agreed_factor, first, second))
+    return () if None in factors else tuple(filter(None, factors))
+
+
+def _over_copies(joined: Packing, copied: Packing) -> Packing:
+    """`cat([x, x])` beside `cat([a, b])` says nothing against the parts."""
+    is_alike = copied[0].is_copies and copied[0].length.value == len(joined[0].parts)
+    return joined if is_alike and len(joined) == 1 else ()
+
+
+def _agreed_factor(first: Factor, second: Factor) -> Factor | None:
+    if first.parts and second.parts:
+        names = ([part.name for part in factor.parts] for factor in (first, second))
+        return first if next(names) == next(names) else None
+    is_alike = first.length == second.length and not (first.parts or second.parts)
+    return min(first, second, key=lambda factor: factor.is_copies) if is_alike else None
