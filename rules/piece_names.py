@@ -30,21 +30,50 @@ _GENERAL = {"data", "hidden", "input", "out", "output", "proj", "self", "state",
 
 
 def meanings(name: str) -> set[str]:
-    words = (word.lower() for word in re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+", name))
-    return {_MEANING.get(word) or word.removesuffix("s") or word for word in words} - _GENERAL
+    return {_MEANING.get(w) or w.removesuffix("s") or w for w in _words(name)} - _GENERAL
 
 
 def matched(pieces: Sequence[str], parts: Sequence[str]) -> list[int] | None:
     """For each piece, the part that its name stands for. None unless the names settle them all."""
     own, theirs = _telling(pieces), _telling(parts)
     found = [[index for index, words in enumerate(theirs) if words & mine] for mine in own]
-    taken = [indexes[0] for indexes in found if indexes]
-    left = [index for index in range(len(parts)) if index not in taken]
-    if len(pieces) != len(parts) or any(len(indexes) > 1 for indexes in found):
-        return None
-    if len(left) > 1 or len(set(taken)) < len(taken) or not taken:
-        return None
-    return [(indexes or left)[0] for indexes in found]
+    return _settled(found) if len(pieces) == len(parts) else None
+
+
+def matched_loosely(pieces: Sequence[str], parts: Sequence[str]) -> list[int] | None:
+    """As `matched`, where a letter or the start of a word may stand for the word."""
+    if found := matched(pieces, parts):
+        return found
+    own, theirs = _own_words(pieces), _own_words(parts)
+    options = [
+        [i for i, words in enumerate(theirs) if any(_starts(a, b) for a in mine for b in words)]
+        for mine in own
+    ]
+    return _settled(options) if len(pieces) == len(parts) else None
+
+
+def _own_words(names: Sequence[str]) -> list[set[str]]:
+    words = list(map(_words, names))
+    return [mine - set.intersection(*words) for mine in words]
+
+
+def _starts(first: str, second: str) -> bool:
+    return first.startswith(second) or second.startswith(first)
+
+
+def _words(name: str) -> set[str]:
+    return {word.lower() for word in re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+", name)}
+
+
+def _settled(options: list[list[int]]) -> list[int] | None:
+    taken = [indexes[0] for indexes in options if indexes]
+    left = [index for index in range(len(options)) if index not in taken]
+    is_clear = all(len(indexes) <= 1 for indexes in options) and len(set(taken)) == len(taken)
+    return (
+        [(indexes or left)[0] for indexes in options]
+        if is_clear and taken and len(left) <= 1
+        else None
+    )
 
 
 def _telling(names: Sequence[str]) -> list[set[str]]:

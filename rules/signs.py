@@ -139,7 +139,7 @@ def cuts_data(call: SplitCall, count: Expr) -> bool:
     """Whether the length may come from data, as a batch's or a sequence's does."""
     names = [*argument_words(call), *(word for s in count.symbols for word in words(s.name))]
     is_structure = _STRUCTURE & {*map(_singular, names)} and not _GROUPS - {"group"} & {*names}
-    if count.value == 2 or is_structure or call.axis == -1:
+    if count.value == 2 or "guidance" in names or is_structure or call.axis == -1:
         return False
     if varying_symbol(call.length):
         return True

@@ -70,7 +70,7 @@ def _by_lengths(call: SplitCall, parts: Sequence[Part], lengths: list[Expr]) -> 
 def _differ(border: Expr, cut: Expr, parts: Sequence[Part]) -> bool:
     """Two symbols may be one number, but what is made of the same ones differs for certain."""
     symbols = total(part.lengths[0] for part in parts).symbols
-    return border != cut and cut.symbols <= symbols
+    return border != cut and cut.symbols <= symbols and bool(cut.symbols) == bool(border.symbols)
 
 
 def _is_a_shift(call: SplitCall, parts: Sequence[Part]) -> bool:

@@ -24,6 +24,7 @@ COMMANDS = {
     "vendor": "copy the explicit API into your package",
     "migrate": "rewrite split calls for another library, keeping their pieces",
     "compare": "report the split calls whose pieces differ between two versions",
+    "diagnose": "run a port's parity test, and find the split that fails it",
 }
 
 

@@ -18,7 +18,7 @@ def _commas(text: str) -> list[str]:
     return [part.strip() for part in text.split(",") if part.strip()]
 
 
-def _positive(text: str) -> int:
+def positive(text: str) -> int:
     if not text.isdecimal() or int(text) < 1:
         raise argparse.ArgumentTypeError(f"must be 1 or more, not {text!r}")
     return int(text)
@@ -63,7 +63,7 @@ def add_file_arguments(parser: argparse.ArgumentParser) -> None:
         "--stdin-filename", metavar="PATH", help="read stdin, as if it were this file"
     )
     group.add_argument(
-        "-j", "--jobs", type=_positive, metavar="N", help="processes to use (default: one a core)"
+        "-j", "--jobs", type=positive, metavar="N", help="processes to use (default: one a core)"
     )
     group.add_argument("-q", "--quiet", action="store_true", help="print findings and nothing else")
     add_settings_arguments(parser)

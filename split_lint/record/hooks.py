@@ -9,6 +9,7 @@ import sys
 from typing import Any
 
 from .arguments import Target
+from .probe import Probe, run_eagerly
 from .recorder import Recorder
 from .stand_ins import Observer, recording, stand_in, watch_compiler
 
@@ -77,6 +78,8 @@ class _Watcher:
                 self._waiting.remove(target)
                 with contextlib.suppress(Exception):
                     self._replace(holder, target)
+                if isinstance(self.observer, Probe) and target.path == f"{target.library}.split":
+                    run_eagerly(target.library)
 
     def patch_api(self, name: str, module: Any) -> None:
         if not self._is_copy(name) or not all(hasattr(module, t.name) for t in self._api):
@@ -128,7 +131,11 @@ def install() -> Observer | None:
     if VARIABLE not in os.environ or any(hasattr(f, "is_split_lints") for f in sys.meta_path):
         return None
     plan = json.loads(os.environ[VARIABLE])
-    observer = Recorder(plan["path"], plan["root"])
+    observer: Observer
+    if "sides" in plan:
+        observer = Probe(plan["path"], plan["sides"], plan["change"])
+    else:
+        observer = Recorder(plan["path"], plan["root"])
     watcher = _Watcher(observer, [Target(*row) for row in plan["targets"]], plan["copies"])
     sys.meta_path.insert(0, watcher)
     watcher.patch()

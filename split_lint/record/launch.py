@@ -18,6 +18,20 @@ _ARRAY_CLASSES = {
     "paddle": ("paddle", "Tensor"),
     "mlx": ("mlx.core", "array"),
 }
+_UNSTACKERS = (
+    ("numpy", "numpy", "", "unstack"),
+    ("torch", "torch", "", "unbind"),
+    ("torch", "torch", "Tensor", "unbind"),
+    ("tensorflow", "tensorflow", "", "unstack"),
+    ("jax", "jax.numpy", "", "unstack"),
+    ("keras", "keras.ops", "", "unstack"),
+    ("mlx", "mlx.core", "", "unstack"),
+    *(
+        ("paddle", "paddle", owner, name)
+        for owner in ("", "Tensor")
+        for name in ("unbind", "unstack")
+    ),
+)
 
 
 def open_record(path: str, append: bool) -> int:
@@ -45,6 +59,14 @@ def variables(path: str, root: str, copies: list[str], **more: object) -> dict[s
         VARIABLE: json.dumps({**plan, "targets": list(targets()), **more}),
         "PYTHONPATH": os.pathsep.join(filter(None, [startup, os.environ.get("PYTHONPATH")])),
     }
+
+
+def unstacking_targets() -> Iterator[Target]:
+    """These cut an axis too, and `diagnose` watches them."""
+    for library, module, owner, name in _UNSTACKERS:
+        yield Target(
+            library, module, owner, name, ["input", "value", "x"], [], ["axis", "dim"], None
+        )
 
 
 def targets() -> Iterator[Target]:

@@ -55,7 +55,7 @@ class Block(nn.Module):
 def test_another_file_gives_a_warning_and_never_an_error(source, code, named, tmp_path):
     write(tmp_path, PROJECT | {"pkg/use.py": f"import numpy as np\nimport torch\n{source}\n"})
     (finding,) = check_json(cwd=tmp_path)
-    assert (finding["code"], named in finding["message"]) == (code, True)
+    assert (finding["code"], named in f"{finding['message']} {finding['help']}") == (code, True)
     assert code in program("flake8", "--select", "SPL", "pkg/use.py", cwd=tmp_path).stdout
     assert check_json("--no-follow-imports", "--select", "SPL1,SPL2", cwd=tmp_path) == []
 

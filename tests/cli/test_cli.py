@@ -77,6 +77,7 @@ def test_json_has_ruffs_fields(project):
         "end_location",
         "cell",
         "fix",
+        "help",
         "url",
     ]
     assert (item["location"], item["end_location"]) == (
@@ -308,7 +309,10 @@ def test_bad_baselines(project):
 
 
 def test_machine_formats_keep_text_as_text(tmp_path):
-    write(tmp_path, {"a,b:%.py": 'import numpy as np\n\nnp.split(x["%0A{0}](u)"], 2)  # \x1b[2J\n'})
+    write(
+        tmp_path,
+        {"a,b:%.py": 'import numpy as np\n\nnp.split(x, 2 + len("%0A{0}](u)"))  # \x1b[2J\n'},
+    )
 
     def output(name):
         return cli("check", "--output-format", name, cwd=tmp_path).stdout

@@ -1,0 +1,1 @@
+"""`diagnose`: finding the split that fails a parity test, by running that test."""

@@ -1,0 +1,68 @@
+"""Knowing an array again in another library and layout, without keeping its numbers."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterable
+from typing import Any, NamedTuple
+
+from .arguments import library_of
+
+# In float32, noise stays under 1e-6, and another cut differs by over 7e-4.
+SAME, CLEARLY_OTHER = 1e-5, 1e-4
+
+
+class Fingerprint(NamedTuple):
+    """The number of items, and the sums of their first four powers. Their order plays no part."""
+
+    size: int
+    sums: tuple[float, ...]
+
+    @staticmethod
+    def of(numbers: Any) -> Fingerprint:
+        squares = numbers * numbers
+        powers = (numbers, squares, squares * numbers, squares * squares)
+        return Fingerprint(int(numbers.size), tuple(float(power.sum()) for power in powers))
+
+    @staticmethod
+    def joined(parts: Iterable[Fingerprint]) -> Fingerprint:
+        parts = list(parts)
+        sums = tuple(sum(part.sums[power] for part in parts) for power in range(4))
+        return Fingerprint(sum(part.size for part in parts), sums)
+
+    @property
+    def is_constant(self) -> bool:
+        """Zeros and ones are alike everywhere, and so identify nothing."""
+        first, second = self.sums[:2]
+        return self.size * second - first * first <= 1e-12 * self.size * second
+
+    def matches(self, other: Fingerprint, tolerance: float = SAME) -> bool:
+        if self.size != other.size:
+            return False
+        second, fourth = (max(self.sums[power], other.sums[power]) for power in (1, 3))
+        # Each is the most that its sum could be, so large items do not make the noise larger.
+        scales = (math.sqrt(second * self.size), second, math.sqrt(second * fourth), fourth)
+        gaps = (abs(mine - theirs) for mine, theirs in zip(self.sums, other.sums))
+        return all(
+            gap <= tolerance * power * scale
+            for power, (gap, scale) in enumerate(zip(gaps, scales), 1)
+        )
+
+
+def numbers_of(array: Any) -> Any:
+    """A NumPy copy in float64. Raises where the array has no values, as under `vmap`."""
+    import numpy
+
+    library = library_of(array)
+    is_half = "16" in str(getattr(array, "dtype", "")) and "float" in str(array.dtype)
+    if library == "torch":
+        array = array.detach().cpu()
+        array = (array.float() if is_half else array).resolve_conj().numpy()
+    elif library == "mlx" and is_half:
+        array = array.astype(__import__("mlx.core").core.float32)
+    elif library == "paddle":
+        array = (array.astype("float32") if is_half else array).numpy()
+    numbers = numpy.asarray(array.get() if library == "cupy" else array)
+    if numpy.iscomplexobj(numbers):
+        numbers = numbers.real + 0.5 * numbers.imag
+    return numpy.nan_to_num(numbers.astype("float64"), nan=0.0, posinf=0.0, neginf=0.0)
