@@ -4,7 +4,7 @@ DEMO_VENV ?= .venv-demo
 BIN := $(VENV)/bin
 SITE := $(VENV)/wheel-site
 
-.PHONY: demo test test-quick test-oldest lint snapshots docs benchmark
+.PHONY: demo test test-quick test-oldest lint snapshots docs benchmark vsix
 
 demo: $(DEMO_VENV)/installed
 	$(DEMO_VENV)/bin/split-lint check --no-cache --exit-zero examples
@@ -37,6 +37,10 @@ snapshots: $(VENV)/tools
 
 docs: $(VENV)/tools
 	$(BIN)/python docs/generate.py
+
+# Writes editors/vscode/dist/split-lint.vsix. Needs Node.js 20.
+vsix:
+	cd editors/vscode && npm ci && npm run package
 
 benchmark: $(VENV)/frameworks
 	$(BIN)/python benchmarks/speed.py

@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 
 from split_lint.analysis.call import Intent, SplitCall
-from split_lint.analysis.domain.values import Array
 from split_lint.finding import Import, Rewrite
 from split_lint.fixers.call_text import CallText
 from split_lint.fixers.imports import Imports
@@ -70,24 +69,14 @@ def can_rewrite(call: SplitCall) -> bool:
 
 
 def _own_module(call: SplitCall, imports: Imports) -> tuple[str | None, Import | None]:
-    """The text for `xp=`: empty where none is needed, and None where none can be written."""
-    function, array = call.function, call.array_value
+    """The text for `xp=`: empty for a method and for PyTorch, None where it cannot be written."""
+    function = call.function
     if function.library == "api":
         return (call.others["xp"].text if "xp" in call.others else ""), None
     if (
         function.is_method
         or call.library == "torch"
         or (call.evidence.missing_from and not call.root_name)
-    ):
-        return "", None
-    is_own = isinstance(array, Array) and array.library == call.library and not array.declared
-    is_usual = function.modules[0] not in ("tensorflow.experimental.numpy", "paddle.compat")
-    if (
-        is_own
-        and is_usual
-        and call.library != "keras"
-        and not call.evidence.has_fallback
-        and not call.evidence.is_wrapped
     ):
         return "", None
     if call.module_text:

@@ -27,7 +27,7 @@ def all_rules() -> dict[str, Rule]:
 
 @cache
 def rule_url(code: str) -> str:
-    """The installed module, which holds the rule's page. The docs have no host of their own."""
+    """The rule's page, which is installed beside the rules. The docs have no host of their own."""
     from pathlib import Path
 
-    return Path(__file__).resolve().with_name(f"{rule_modules()[code]}.py").as_uri()
+    return (Path(__file__).resolve().parent.parent / "docs" / "rules" / f"{code}.md").as_uri()

@@ -54,7 +54,7 @@ def check(call: SplitCall) -> Problem | None:
         advice = "fold the factors in the other order, or unfold the axis and index it"
     return Problem(
         message,
-        evidence=f"{wording.axis(call)} runs over {wording.factors(packing)}, the last one fastest",
+        evidence=f"{wording.axis(call)} is laid out as {wording.factors(packing)}, outermost first",
         advice=advice,
     )
 

@@ -43,7 +43,8 @@ def _load_engine() -> None:
 
 class Plugin:
     _heeds_noqa = True
-    _wants_hazards = False
+    # Such as `SPL3`, where flake8's own selectors name a family or one of its codes.
+    _families: frozenset[str] = frozenset()
     _options: argparse.Namespace
 
     def __init__(self, tree: ast.Module, lines: list[str], filename: str) -> None:
@@ -58,7 +59,7 @@ class Plugin:
         cls._options = options
         cls._heeds_noqa = not options.disable_noqa
         selectors = [*(options.select or ()), *(options.extend_select or ())]
-        cls._wants_hazards = any(selector.startswith(HAZARDS) for selector in selectors)
+        cls._families = frozenset(selector[:4] for selector in selectors)
 
     def run(self) -> Iterator[tuple[int, int, str, type]]:
         for finding in self._findings():
@@ -83,7 +84,7 @@ class Plugin:
             return [FileError.unexpected(error).finding]
 
     def _examine(self, code: str) -> list[Finding]:
-        configuration = _configuration(os.getcwd(), self._wants_hazards)
+        configuration = _configuration(os.getcwd(), HAZARDS in self._families)
         settings = configuration.for_file(self._path)
         if is_excluded(self._path, configuration.for_folder, with_defaults=False):
             return []
@@ -105,4 +106,6 @@ class Plugin:
         except FileError as error:
             findings = [error.finding] if settings.reports(error.code, self._path) else []
         baselines = _baselines(configuration)
-        return baselines.new_findings(baselines.attached(Task(self._path, settings)), findings)
+        findings = baselines.new_findings(baselines.attached(Task(self._path, settings)), findings)
+        # flake8 fails on all that it reports.
+        return [f for f in findings if settings.fails_on(f) or f.code[:4] in self._families]

@@ -8,7 +8,7 @@ import re
 from functools import cache
 from typing import NamedTuple
 
-from split_lint.finding import Finding
+from split_lint.finding import LEVELS, Finding
 
 DEFAULT_API_MODULE = "split_lint.api"
 # The family that is on only where a selector starts with this.
@@ -58,8 +58,7 @@ class Settings(NamedTuple):
         return matches(self.exclude, path)
 
     def fails_on(self, finding: Finding) -> bool:
-        order = ("note", "warning", "error")
-        return order.index(finding.severity) >= order.index(self.fail_on)
+        return LEVELS.index(finding.severity) >= LEVELS.index(self.fail_on)
 
     def reports(self, code: str, path: str) -> bool:
         if code.startswith(HAZARDS) if self.codes is None else code not in self.codes:

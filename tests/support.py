@@ -4,6 +4,7 @@ import ast
 import json
 import os
 import re
+import shlex
 import subprocess
 import sys
 import textwrap
@@ -16,9 +17,9 @@ from split_lint.analysis.finder import find_calls
 from split_lint.engine import autofix
 from split_lint.engine.examination import examine
 from split_lint.porting.cuts import cuts_in
-from split_lint.porting.difference import difference
 from split_lint.porting.migrate import migrate
 from split_lint.porting.pairing import pair_calls
+from split_lint.porting.verdicts import judge
 from split_lint.rules import rule_modules
 from split_lint.run.task import Task
 from split_lint.settings import Settings
@@ -138,17 +139,32 @@ def git(folder, *arguments):
     return done.stdout.strip()
 
 
-def differences(old, new):
+def verdicts(old, new):
     """What `compare` makes of each pair of calls."""
     task = Task(NOWHERE, SETTINGS)
     sides = [cuts_in(task, clean(source).encode()).items for source in (old, new)]
-    return [difference(*pair) for pair in pair_calls(*sides)]
+    return [judge(*pair) for pair in pair_calls(*sides)]
+
+
+def differences(old, new):
+    return [verdict.difference for verdict in verdicts(old, new)]
 
 
 def blocks(page, language):
     """The code blocks of one language in a page of the docs."""
     text = (ROOT / page).read_text()
     return re.findall(rf"^```{language}\n(.*?)^```", text, re.MULTILINE | re.DOTALL)
+
+
+def replay(page, folder, only=""):
+    """Each line that the page shows starts a line that its command prints."""
+    shown = "".join(blocks(page, "console"))
+    commands = re.findall(rf"^\$ split-lint ({only}.*)\n((?:[^$].*\n)*)", shown, re.MULTILINE)
+    assert commands
+    for command, output in commands:
+        done = cli(*shlex.split(command), cwd=folder, with_ruff=True)
+        printed = f"\n{done.stdout}\n{done.stderr}"
+        assert output and [line for line in output.splitlines() if f"\n{line}" not in printed] == []
 
 
 def value_of(snippet):

@@ -3,12 +3,13 @@
 import re
 import runpy
 import shlex
+import shutil
 
 import yaml
 
 from split_lint.rules import base
 from split_lint.source import limits
-from support import ROOT, blocks, calls, check_json, cli, program, write
+from support import ROOT, blocks, calls, check_json, cli, program, replay, write
 
 NOTE = "import numpy as np\n\nnp.split(np.arange(8), 2)\n"
 
@@ -42,19 +43,12 @@ def test_the_limits_page_has_the_limits():
     ] == []
 
 
-def replay(page, folder):
-    """Each line that the page shows starts a line that its command prints."""
-    commands = re.findall(r"^\$ split-lint (.*)\n((?:[^$].*\n)*)", blocks(page, "console")[0], re.M)
-    assert commands
-    for command, output in commands:
-        printed = cli(*shlex.split(command), cwd=folder, with_ruff=True).stdout
-        assert output and [s for s in output.splitlines() if f"\n{s}" not in f"\n{printed}"] == []
+def test_the_readmes_finding_is_real(tmp_path):
+    replay("README.md", shutil.copytree(ROOT / "examples", tmp_path / "copy"), only="check")
 
 
-def test_the_readmes_finding_and_fix_are_real(tmp_path):
-    write(tmp_path, {"attention.py": (ROOT / "examples" / "attention.py").read_bytes()})
-    replay("README.md", tmp_path)
-    assert cli("check", cwd=tmp_path).returncode == 0
+def test_the_manuals_comparison_is_real():
+    replay("docs/porting.md", ROOT / "examples" / "port", only="compare")
 
 
 def test_only_the_record_shows_the_silent_bug(tmp_path):

@@ -5,6 +5,7 @@ from __future__ import annotations
 import argparse
 import os
 import sys
+from collections.abc import Iterator
 from contextlib import AbstractContextManager, nullcontext
 from functools import partial
 from typing import TextIO
@@ -34,11 +35,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     fixes.add_argument(
         "--fix-only", action="store_true", help="fix, and report nothing that is left"
     )
-    fixes.add_argument(
-        "--fix-uneven",
-        choices=CHOICES["fix-uneven"],
-        help="keep a count's policy, or make an uneven axis raise where all pieces are unpacked",
-    )
+    options.add_fix_uneven_argument(fixes)
     fixes.add_argument(
         "--unsafe-fixes",
         action="store_true",
@@ -70,6 +67,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     output.add_argument("--statistics", action="store_true", help="count the findings of each rule")
     output.add_argument(
         "--fail-on", choices=CHOICES["fail-on"], help="the least severity that gives exit code 1"
+    )
+    output.add_argument(
+        "--show-notes",
+        action=argparse.BooleanOptionalAction,
+        help="in the full format, list the notes that --fail-on does not count",
     )
     status = output.add_mutually_exclusive_group()
     status.add_argument(
@@ -151,6 +153,8 @@ class _Check:
         self._fails = False
         self._unmatched_sites = 0
         self._findings: list[tuple[str, Finding]] = []
+        # The same, less the notes that the `full` format only counts.
+        self._listed: list[tuple[str, Finding]] = []
         self._changed: list[tuple[str, Report]] = []
         self._was_withheld = False
 
@@ -171,7 +175,8 @@ class _Check:
         reports = runner.run(job, tasks, arguments.jobs, shortcut, arguments.quiet, fixes=True)
         for task, report in reports:
             self._take(task, report)
-        self._findings.sort(key=lambda item: (item[0], item[1].start.cell or 0, item[1].start[:2]))
+        for located in (self._findings, self._listed):
+            located.sort(key=lambda item: (item[0], item[1].start.cell or 0, item[1].start[:2]))
         self._changed.sort(key=lambda item: item[0])
         if self._mode == "write_baseline":
             return self._write_baseline()
@@ -223,6 +228,17 @@ class _Check:
             findings = [finding for finding in findings if finding.code == FixFailed.code]
         self._fails |= any(map(settings.fails_on, findings))
         self._findings += [(task.path, finding) for finding in findings]
+        is_brief = self._arguments.output_format == "full" and not settings.show_notes
+        hides_notes = is_brief and settings.fail_on != "note" and not self._arguments.statistics
+        self._listed += [
+            (task.path, f) for f in findings if f.severity != "note" or not hides_notes
+        ]
+
+    @property
+    def _uneven_hint(self) -> list[str]:
+        fixed = (finding for _, report in self._changed for finding in report.unfixed)
+        left = (finding for _, finding in self._findings)
+        return list(text_formats.uneven_hint(fixed if self._changed else left))
 
     @property
     def _changes(self) -> int:
@@ -263,7 +279,8 @@ class _Check:
         ):
             print(line, file=sys.stderr)
         if not self._arguments.quiet:
-            print(f"Would fix {counted(self._changes, 'call')}.", file=sys.stderr)
+            lines = [f"Would fix {counted(self._changes, 'call')}.", *self._uneven_hint]
+            print(*lines, sep="\n", file=sys.stderr)
         return int(bool(self._changed or failures))
 
     def _show_findings(self) -> int:
@@ -285,39 +302,38 @@ class _Check:
         return int(bool(self._fails or (self._changed and arguments.exit_non_zero_on_fix)))
 
     def _print(self, stream: TextIO) -> None:
-        arguments, findings = self._arguments, self._findings
-        unsafe = arguments.unsafe_fixes
+        arguments = self._arguments
         if arguments.output_format in _MACHINE_FORMATS:
-            from split_lint.cli import machine_formats
-
-            if arguments.statistics:
-                fields = ("code", "name", "count", "fixable_count")
-                text = machine_formats.dump(
-                    [
-                        dict(zip(fields, row, strict=True))
-                        for row in text_formats.tally(findings, unsafe)
-                    ]
-                )
-            else:
-                text = machine_formats.FORMATS[arguments.output_format](findings)
+            text = self._for_machines()
             stream.write(text and f"{text}\n")
             return
-        show = (
-            text_formats.statistics
-            if arguments.statistics
-            else _TEXT_FORMATS[arguments.output_format]
-        )
-        lines = list(show(findings, Palette(stream, arguments.color), unsafe))
-        if self._mode == "add_noqa" and not arguments.quiet:
-            lines.append(f"Added {counted(self._changes, 'noqa directive')}.")
-        elif arguments.fix_only and not arguments.quiet:
-            lines += [f"Fixed {counted(self._changes, 'call')}."] if self._changes else []
-        elif not arguments.quiet:
-            lines += text_formats.stale_entries(self._baselines.stale)
-            if count := self._unmatched_sites:
-                lines.append(
-                    f"Ignored {counted(count, 'recorded call')} that the code no longer has."
-                )
-            lines += text_formats.summary(findings, self._changes, unsafe)
-            lines += text_formats.next_step(findings, self._fails)
+        show = _TEXT_FORMATS[arguments.output_format]
+        show = text_formats.statistics if arguments.statistics else show
+        lines = list(show(self._listed, Palette(stream, arguments.color), arguments.unsafe_fixes))
+        lines += () if arguments.quiet else self._summary()
         stream.writelines(f"{line}\n" for line in lines)
+
+    def _for_machines(self) -> str:
+        from split_lint.cli import machine_formats
+
+        if not self._arguments.statistics:
+            return machine_formats.FORMATS[self._arguments.output_format](self._findings)
+        fields = ("code", "name", "count", "fixable_count")
+        rows = text_formats.tally(self._findings, self._arguments.unsafe_fixes)
+        return machine_formats.dump([dict(zip(fields, row, strict=True)) for row in rows])
+
+    def _summary(self) -> Iterator[str]:
+        findings, changes = self._findings, self._changes
+        if self._mode == "add_noqa":
+            yield f"Added {counted(changes, 'noqa directive')}."
+            return
+        if self._arguments.fix_only:
+            yield from [f"Fixed {counted(changes, 'call')}.", *self._uneven_hint] if changes else ()
+            return
+        yield from text_formats.stale_entries(self._baselines.stale)
+        if count := self._unmatched_sites:
+            yield f"Ignored {counted(count, 'recorded call')} that the code no longer has."
+        unlisted = len(findings) - len(self._listed)
+        yield from text_formats.summary(findings, changes, self._arguments.unsafe_fixes, unlisted)
+        yield from self._uneven_hint
+        yield from () if unlisted else text_formats.next_step(findings, self._fails)

@@ -16,7 +16,6 @@ from split_lint.diagnosis.places import place_of
 from split_lint.diagnosis.search import Result, Search
 from split_lint.diagnosis.trial import ParityTest, Site
 from split_lint.finding import UsageError
-from split_lint.semantics.drawing import for_encoding
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -61,7 +60,7 @@ def run(arguments: argparse.Namespace) -> int:
     else:
         paint = Palette(sys.stdout, arguments.color)
         lines = [line for item in items for line in _as_text(item, paint)]
-        print(for_encoding("\n".join([*lines, _summary(result, test.runs)]), sys.stdout.encoding))
+        print(paint.drawable("\n".join([*lines, _summary(result, test.runs)])))
     sys.stdout.flush()
     for site, error in result.unread.items() if not result.passed else ():
         warn(f"{_where(site)}: its values could not be read ({error}), as under `vmap` or a trace")

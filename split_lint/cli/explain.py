@@ -6,6 +6,7 @@ import argparse
 import os
 import re
 import sys
+from typing import cast
 
 from split_lint.analysis.call import SplitCall
 from split_lint.analysis.finder import find_calls
@@ -35,7 +36,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--length",
         type=int,
         metavar="N",
-        help=f"the axis' length (default: the known one, or {DEFAULT_LENGTH})",
+        help="the axis' length (default: the known one, or an example)",
     )
     parser.add_argument(
         "--library",
@@ -56,9 +57,16 @@ def run(arguments: argparse.Namespace) -> int:
     if not calls:
         raise UsageError(f"no split call was found in {arguments.call}")
     paint = Palette(sys.stdout, arguments.color)
-    style = Style(paint, "█·" if "utf" in (sys.stdout.encoding or "").lower() else "#.", printable)
-    print("\n\n".join("\n".join(explained(call, arguments.length, style)) for call in calls))
+    pages = (explained(call, _length(call, arguments), Style(paint, printable)) for call in calls)
+    print(paint.drawable("\n\n".join(map("\n".join, pages))))
     return 0
+
+
+def _length(call: SplitCall, arguments: argparse.Namespace) -> int | None:
+    is_known = call.length is not None and call.length.value is not None
+    if arguments.length is None and not is_known and not _PLACE.fullmatch(arguments.call):
+        return DEFAULT_LENGTH
+    return cast("int | None", arguments.length)
 
 
 def _calls(arguments: argparse.Namespace) -> list[SplitCall]:

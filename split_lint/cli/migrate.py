@@ -23,11 +23,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--from",
         dest="source",
         choices=(*TARGETS, "cupy"),
-        help="translate only this library's calls, and take methods to be its",
+        help="translate only this library's calls; `x.split(...)` then counts as one of them",
     )
     parser.add_argument(
         "--write", action="store_true", help="apply the changes, instead of printing a diff"
     )
+    options.add_fix_uneven_argument(parser)
     parser.add_argument("--color", choices=("auto", "always", "never"), default="auto")
     options.add_file_arguments(parser)
 

@@ -89,6 +89,14 @@ def add_fix_style_argument(group: argparse._ActionsContainer) -> None:
     )
 
 
+def add_fix_uneven_argument(group: argparse._ActionsContainer) -> None:
+    group.add_argument(
+        "--fix-uneven",
+        choices=CHOICES["fix-uneven"],
+        help="keep a count's policy, or make an uneven axis raise where all pieces are unpacked",
+    )
+
+
 def configuration_from(arguments: argparse.Namespace) -> Configuration:
     flags: dict[str, Any] = {}
     for key in KEYS:

@@ -6,6 +6,7 @@ import os
 import sys
 from typing import TextIO
 
+_PLAIN_GLYPHS = str.maketrans("█·", "#.")
 _STYLES = {
     "bold": "1",
     "error": "1;31",
@@ -38,6 +39,7 @@ def warn(message: str) -> None:
 
 class Palette:
     def __init__(self, stream: TextIO, choice: str = "auto") -> None:
+        self._is_unicode = "utf" in (stream.encoding or "").lower()
         wanted = (stream.isatty() and os.environ.get("TERM") != "dumb") or bool(
             os.environ.get("FORCE_COLOR")
         )
@@ -47,3 +49,7 @@ class Palette:
 
     def __call__(self, style: str, text: str) -> str:
         return f"\x1b[{_STYLES[style]}m{text}\x1b[0m" if self.enabled else text
+
+    def drawable(self, picture: str) -> str:
+        """With plain glyphs where the stream may not have the others."""
+        return picture if self._is_unicode else picture.translate(_PLAIN_GLYPHS)

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import unicodedata
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from split_lint.cli.terminal import Palette, counted, printable, shown_path
-from split_lint.finding import Finding, Location
+from split_lint.finding import LEVELS, Finding, Location
 
 Located = Sequence[tuple[str, Finding]]
 
@@ -32,27 +32,40 @@ def concise(findings: Located, paint: Palette, unsafe: bool) -> Iterator[str]:
 
 
 def full(findings: Located, paint: Palette, unsafe: bool) -> Iterator[str]:
-    for path, finding in findings:
-        start, end = finding.start, finding.end
-        margin = " " * len(str(end.row))
-        bar = paint("frame", f"{margin} |")
+    """The most severe come last, where they stay on the screen."""
+    for path, finding in sorted(findings, key=lambda item: LEVELS.index(item[1].severity)):
+        margin = " " * len(str(finding.end.row))
         yield f"{paint(finding.severity, finding.severity)} {_headline(finding, paint, unsafe)}"
-        yield f"{margin}{paint('frame', '-->')} {place(path, start)}"
+        yield f"{margin}{paint('frame', '-->')} {place(path, finding.start)}"
         if finding.excerpt:
-            yield bar
-            for row, line in enumerate(finding.excerpt.split("\n"), start.row):
-                first = start.column - 1 if row == start.row else len(line) - len(line.lstrip())
-                last = end.column - 1 if row == end.row else len(line)
-                yield f"{paint('frame', f'{row:>{len(margin)}} |')} {_visible(line)}".rstrip()
-                if carets := "^" * _width(line[first:last]):
-                    yield f"{bar} {' ' * _width(line[:first])}{paint(finding.severity, carets)}"
-            yield bar
-        if finding.fix:
-            yield (
-                f"{paint('note', 'help')}: "
-                f"{finding.fix.title}{'' if finding.fix.safe else ' (unsafe fix)'}"
-            )
+            yield from _excerpt(finding, margin, paint)
+        for label, text in _remarks(finding):
+            yield f"{paint('note', label)}: {printable(text)}"
         yield ""
+
+
+def _excerpt(finding: Finding, margin: str, paint: Palette) -> Iterator[str]:
+    start, end, bar = finding.start, finding.end, paint("frame", f"{margin} |")
+    yield bar
+    for row, line in enumerate(finding.excerpt.split("\n"), start.row):
+        first = start.column - 1 if row == start.row else len(line) - len(line.lstrip())
+        last = end.column - 1 if row == end.row else len(line)
+        yield f"{paint('frame', f'{row:>{len(margin)}} |')} {_visible(line)}".rstrip()
+        if carets := "^" * _width(line[first:last]):
+            yield f"{bar} {' ' * _width(line[:first])}{paint(finding.severity, carets)}"
+    if finding.picture:
+        yield f"{bar} {paint.drawable(finding.picture)}"
+    yield bar
+
+
+def _remarks(finding: Finding) -> Iterator[tuple[str, str]]:
+    yield from (("info", line) for line in finding.evidence)
+    if finding.advice:
+        yield "help", finding.advice
+    if fix := finding.fix:
+        yield "fix", fix.title if fix.safe else f"{fix.title} (unsafe fix)"
+    elif finding.why_no_fix:
+        yield "no fix", finding.why_no_fix
 
 
 def _visible(text: str) -> str:
@@ -84,7 +97,7 @@ def statistics(findings: Located, paint: Palette, unsafe: bool) -> Iterator[str]
         yield f"{count:>{len(str(rows[0][2]))}}\t{paint('bold', code)}\t[{mark}] {name}"
 
 
-def summary(findings: Located, fixed: int, unsafe: bool) -> Iterator[str]:
+def summary(findings: Located, fixed: int, unsafe: bool, unlisted: int) -> Iterator[str]:
     if fixed:
         yield f"Fixed {counted(fixed, 'call')}."
     if not findings:
@@ -92,7 +105,8 @@ def summary(findings: Located, fixed: int, unsafe: bool) -> Iterator[str]:
         return
     severities = Counter(finding.severity for _, finding in findings)
     errors, warnings, notes = (counted(severities[s], s) for s in ("error", "warning", "note"))
-    yield f"Found {errors}, {warnings} and {notes}."
+    how = " (not bugs; `--show-notes` lists them)" if unlisted else ""
+    yield f"Found {errors}, {warnings} and {notes}{how}."
     fixable = sum(is_fixable(finding, unsafe) for _, finding in findings)
     hidden = sum(finding.fix is not None for _, finding in findings) - fixable
     more = f"{counted(hidden, 'hidden fix')} can be enabled with the `--unsafe-fixes` option"
@@ -109,9 +123,17 @@ def stale_entries(count: int) -> Iterator[str]:
         yield f"{entries}; `--write-baseline FILE` writes the baseline afresh."
 
 
+def uneven_hint(findings: Iterable[Finding]) -> Iterator[str]:
+    if count := sum(finding.could_be_exact for finding in findings):
+        yield (
+            f"For {counted(count, 'call')} whose pieces are all unpacked, the fix writes "
+            '`uneven="allow_fewer"`; `fix-uneven = "error"` leaves that out.'
+        )
+
+
 def next_step(findings: Located, fails: bool) -> Iterator[str]:
     if findings and all(finding.severity == "note" for _, finding in findings):
         advice = (
             "run `split-lint init` to fail only on bugs" if fails else "`--ignore SPL3` hides them"
         )
-        yield f"Notes are not bugs: `--fix` makes the calls explicit, and {advice}."
+        yield f"Notes are not bugs: {advice}."

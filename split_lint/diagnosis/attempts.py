@@ -33,17 +33,14 @@ class Attempt(NamedTuple):
     pair: Pair
     # Piece `order[i]` is given in place of piece i.
     order: Sequence[int] | None = None
-    # With neither, the call is made to give the original's pieces.
+    # Applies before the order. With neither, the call is made to give the original's pieces.
     recut: Recut | None = None
 
     @property
     def change(self) -> dict[str, Any]:
         new, old = self.pair[:2]
         if self.order or self.recut:
-            return {
-                "site": new.site,
-                **({"order": self.order} if self.order else {"recut": self.recut}),
-            }
+            return {"site": new.site, "order": self.order, "recut": self.recut}
         assert old is not None
         return {"site": new.site, "given": new.given, "wanted": old.pieces}
 
@@ -58,6 +55,7 @@ def attempts(pairs: Sequence[Pair], parting: int) -> list[Attempt]:
         (odds + _lateness(index, parting), abs(parting - index), attempt)
         for index, pair in firsts.values()
         for odds, attempt in _for_one_call(pair)
+        if index <= parting or odds < Odds.ANOTHER_ORDER
     ]
     ranked.sort(key=lambda item: item[:2])
     return list({str(attempt.change): attempt for _, _, attempt in ranked}.values())
@@ -82,13 +80,19 @@ def _for_one_call(pair: Pair) -> Iterator[tuple[int, Attempt]]:
             Odds.THE_ORIGINAL_HAS_IT if pair.relation == "coarser" else Odds.ANOTHER_CUT,
             Attempt(pair),
         )
-    sizes = [piece.size for piece in pair.new.pieces]
     for odds, order in _orders(count):
-        # Pieces of other sizes would most often make the test raise.
-        misfit = Odds.AGAINST_THE_NAMES * ([sizes[i] for i in order] != sizes)
-        yield odds + max(doubt, misfit), Attempt(pair, order)
+        yield odds + doubt, reordered(pair, order)
     if pair.old is None:
         yield from ((Odds.ANOTHER_CUT, Attempt(pair, recut=recut)) for recut in _other_cuts(pair))
+
+
+def reordered(pair: Pair, order: list[int]) -> Attempt:
+    """Each piece keeps its length in its new place, so that the test does not raise."""
+    call = pair.new
+    lengths = [call.lengths[order.index(place)] for place in range(len(order))]
+    if call.axis is None or lengths == call.lengths:
+        return Attempt(pair, order)
+    return Attempt(pair, order, Recut(call.axis, 1, lengths))
 
 
 def _meant_orders(pair: Pair) -> list[list[int]]:

@@ -44,6 +44,7 @@ def place_of(site: Site) -> Place:
             and (node.lineno, node.col_offset, node.end_lineno, node.end_col_offset) == site[1:]
         ):
             start, end = document.syntax.span(node)
-            text, unpacked = one_line(document.code[start:end]), unpacked_by(document.syntax, found)
+            unpacked = unpacked_by(document.syntax, found)
+            text = one_line(document.code[slice(*unpacked.span or (start, end))])
             return Place(site.path, document.locate(start), document.locate(end), text, unpacked)
     return place

@@ -47,6 +47,12 @@ def _culprit(culprit: Culprit) -> Item:
     new, old, _ = attempt.pair
     place = place_of(new.site)
     cuts = (*([("original", old)] if old else []), ("port", new))
+    if attempt.order and attempt.recut:
+        line = _unpacking(attempt, _call_for(new, attempt.recut))
+        message = (
+            f"the pieces and their lengths are in another order; the test passes with `{line}`"
+        )
+        return Item("culprit", place, message, f"{line}  # array: its input", cuts)
     if attempt.order:
         message = f"the pieces are in another order; the test passes with `{_unpacking(attempt)}`"
         return Item("culprit", place, message, _unpacking(attempt, place.text), cuts)
@@ -59,7 +65,13 @@ def _culprit(culprit: Culprit) -> Item:
         if culprit.is_cured
         else f"`{cure}` gives the original's pieces"
     )
-    return Item("culprit", place, f"{_difference(new, attempt.recut)}; {proof}", cure, cuts)
+    return Item(
+        "culprit",
+        place,
+        f"{_difference(new, attempt.recut)}; {proof}",
+        f"{cure}  # array: its input",
+        cuts,
+    )
 
 
 def _unpacking(attempt: Attempt, call: str = "...") -> str:
@@ -70,13 +82,10 @@ def _unpacking(attempt: Attempt, call: str = "...") -> str:
 
 
 def tried(attempt: Attempt) -> str:
+    call = _call_for(attempt.pair.new, attempt.recut) if attempt.recut else "..."
     if attempt.order:
-        return f"`{_unpacking(attempt)}`"
-    return (
-        f"`{_call_for(attempt.pair.new, attempt.recut)}`"
-        if attempt.recut
-        else "the original's pieces"
-    )
+        return f"`{_unpacking(attempt, call)}`"
+    return f"`{call}`" if attempt.recut else "the original's pieces"
 
 
 def _difference(call: Call, recut: Recut) -> str:
@@ -90,12 +99,12 @@ def _difference(call: Call, recut: Recut) -> str:
 
 
 def _call_for(call: Call, recut: Recut) -> str:
-    """In the explicit API, with this run's numbers, for an array `x` as the call is given it."""
+    """In the explicit API, with this run's numbers, for the `array` that the call is given."""
     axis, lengths = recut.axis, list(recut.lengths)
     after = [] if recut.merges else list(call.shape[axis + 1 :])
     inner = [recut.groups, sum(lengths)] if recut.groups > 1 else [sum(lengths)]
-    sizes = ", ".join([*[f"*x.shape[:{axis}]"] * bool(axis), *map(str, [*inner, *after])])
-    array = f"x.reshape({sizes})" if recut.groups > 1 or recut.merges else "x"
+    sizes = ", ".join([*[f"*array.shape[:{axis}]"] * bool(axis), *map(str, [*inner, *after])])
+    array = f"array.reshape({sizes})" if recut.groups > 1 or recut.merges else "array"
     axis += recut.groups > 1
     if len(set(lengths)) == 1:
         return f"split_by_count({array}, {len(lengths)}, axis={axis})"

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from split_lint.diagnosis.attempts import Attempt, attempts
 from split_lint.diagnosis.pairs import Pair, pair_up, parting, same_numbers
 from split_lint.diagnosis.trial import Call, ParityTest, Site, Trial
+from split_lint.record.recuts import Recut
 
 _UNSTEADY = (
     "the test gives other numbers on each run, so no rerun can prove anything; seed its weights "
@@ -70,6 +71,8 @@ class Search:
             trial = self._try(attempt := Attempt(pair))
             if trial and trial.passed:
                 return Culprit(attempt._replace(recut=trial.recut), is_cured=True)
+            if trial and trial.recut and (cured := self._cure(_moved(pair, trial.recut))):
+                return cured
             if not _is_harmless(self._pairs[index + 1 :], self._first, trial):
                 return Culprit(attempt._replace(recut=trial.recut if trial else None), False)
         return None
@@ -98,6 +101,15 @@ class Search:
             self._result.obstacles.append(_UNSTEADY)
             return None
         return trial
+
+
+def _moved(pair: Pair, recut: Recut) -> list[Attempt]:
+    """Where the lengths are right but in another order, the names are most likely too."""
+    mine, wanted = pair.new.lengths, list(recut.lengths)
+    if mine == wanted or sorted(mine) != sorted(wanted):
+        return []
+    by_length = (sorted(range(len(mine)), key=side.__getitem__) for side in (mine, wanted))
+    return [Attempt(pair, [place for _, place in sorted(zip(*by_length, strict=True))], recut)]
 
 
 def _is_harmless(later: Sequence[Pair], first: Trial, recut: Trial | None) -> bool:

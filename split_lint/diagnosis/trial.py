@@ -14,7 +14,7 @@ from typing import Any, NamedTuple
 from split_lint.finding import UsageError
 from split_lint.record import launch
 from split_lint.record.fingerprints import Fingerprint
-from split_lint.record.probe import DROP_THE_AXIS
+from split_lint.record.probe import unstacks
 from split_lint.record.recuts import Recut
 from split_lint.run.recording import copies_of_api
 
@@ -54,7 +54,7 @@ class Call(NamedTuple):
 
     @property
     def drops_axis(self) -> bool:
-        return self.function in DROP_THE_AXIS
+        return unstacks(self.function, self.shape, self.axis, len(self.pieces))
 
     @property
     def is_half(self) -> bool:

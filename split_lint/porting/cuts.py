@@ -5,18 +5,24 @@ from __future__ import annotations
 import ast
 import operator
 import re
+from collections.abc import Iterator
 from typing import NamedTuple, cast
 
 from split_lint.analysis.call import SplitCall
 from split_lint.analysis.domain import origins
+from split_lint.analysis.domain.values import shape_of
 from split_lint.analysis.finder import find_calls
 from split_lint.engine.examination import one_line
+from split_lint.engine.noqa import Directives
 from split_lint.finding import Location
 from split_lint.porting.arithmetic import parse_expression
+from split_lint.porting.axes import Axis
+from split_lint.porting.unpacked import Unpacked, unpacked_by
 from split_lint.rules import signs
 from split_lint.run.task import Report, Task
-from split_lint.semantics.partition import Reading
+from split_lint.semantics.partition import Pieces, Reading
 from split_lint.semantics.symbolic import Expr, Symbol
+from split_lint.source.document import Document
 from split_lint.source.reading import decode, is_model
 
 _CONVERSION = re.compile(r"(?:int|list|tuple)\((.*)\)|\[int\(i\)foriin(.*)\]|(.*)\.tolist\(\)")
@@ -30,24 +36,32 @@ _OPERATORS = {ast.Add: operator.add, ast.Sub: operator.sub, ast.Mult: operator.m
 AXIS = "the length"
 
 
+class Run(NamedTuple):
+    """What a record saw."""
+
+    shape: tuple[int | None, ...]
+    axis: int
+    amount: int | list[int]
+    pieces: Pieces
+
+
 class Cut(NamedTuple):
     where: Location
     text: str
     title: str
     scope: str
     names: tuple[str, ...]
+    pieces: Unpacked
     array: str
     # The argument's text, less spaces, conversions and the objects that its names hang from.
     amount: str
-    axis: int | None
-    states_axis: bool
-    rank: int | None
+    axis: Axis
     length: Expr | None
     unpacked: int | None
     on_int: Reading | None
     on_list: Reading | None
     kind: str | None
-    # "number", "list", "range", "totals", "trimmed totals" or "opaque", with its expressions.
+    # "number", "list", "range", "totals", "trimmed totals", "other" or "opaque".
     form: str
     exprs: tuple[Expr, ...]
     # The same, read from the argument's text alone.
@@ -55,10 +69,13 @@ class Cut(NamedTuple):
     # Why the call raises whatever it is given.
     failure: str
     library: str | None
-    # The array is a layer's weight, whose length the model fixes.
-    is_weight: bool
+    # The axis is a layer's width, which the model fixes.
+    is_width: bool
     # The argument's default, or its plural name, speaks for a list.
     seems_list: bool
+    runs: tuple[Run, ...]
+    # A `noqa` stands on the call.
+    is_accepted: bool
 
 
 def cuts_in(task: Task, data: bytes) -> Report:
@@ -66,22 +83,22 @@ def cuts_in(task: Task, data: bytes) -> Report:
         return Report([])
     document = decode(task.path, data)
     calls = find_calls(document, task.path, task.settings)
-    return Report([], items=tuple(_cut(call, document.locate(call.site.start)) for call in calls))
+    directives = Directives(document)
+    return Report([], items=tuple(_cut(call, document, directives) for call in calls))
 
 
-def _cut(call: SplitCall, where: Location) -> Cut:
+def _cut(call: SplitCall, document: Document, directives: Directives) -> Cut:
     function = call.function
     return Cut(
-        where,
+        document.locate(call.site.start),
         one_line(call.site.text),
         function.title,
         call.context.scope,
         tuple(call.uses.names),
+        _unpacked(call, document),
         _bare(call.array.text) if call.array else "",
         _bare(call.argument.text) if call.argument else "",
-        call.axis,
-        call.axis_argument is not None or function.fixed_axis is not None,
-        call.rank,
+        axis_of(call),
         call.length,
         call.uses.unpacked,
         call.reading if call.kind == "int" else function.on_int,
@@ -91,10 +108,51 @@ def _cut(call: SplitCall, where: Location) -> Cut:
         _as_written(call),
         "does not exist" if call.evidence.missing_from else call.signature_error or "",
         call.library,
-        call.array is not None and call.array.name in ("bias", "weight"),
+        _is_width(call),
         call.kind == "list"
         or (signs.kind_by_name(call) != "int" and call.argument_name[-1:] == "s"),
+        tuple(_runs(call)),
+        directives.suppress("SPL", call.site.start, call.site.end),
     )
+
+
+def axis_of(call: SplitCall) -> Axis:
+    channels = origins.channels(call.array_origin)
+    ranks = {call.rank} - {None} or {run.rank for run in call.runs}
+    rank = ranks.pop() if len(ranks) == 1 else None
+    if rank is None and channels:
+        rank = shape_of(call.array_value).likely_rank
+    text = _bare(call.axis_argument.text) if call.axis_argument else ""
+    is_fixed = call.function.fixed_axis is not None
+    # `hsplit` cuts axis 1 of all but a vector.
+    number = call.function.fixed_axis if is_fixed and call.axis is None else call.axis
+    return Axis(number, str(number) if is_fixed else text, rank, channels)
+
+
+def _unpacked(call: SplitCall, document: Document) -> Unpacked:
+    syntax, span = document.syntax, (call.site.start, call.site.end)
+    for found in syntax.nodes_on([document.row_of(call.site.start)]):
+        if type(found.node) is ast.Call and syntax.span(found.node) == span:
+            return unpacked_by(syntax, found)
+    return Unpacked()
+
+
+def _is_width(call: SplitCall) -> bool:
+    if call.array is not None and call.array.name in ("bias", "weight"):
+        return True
+    if role := axis_of(call).role:
+        return role == "the channels"
+    is_learned = "weights" in call.array_origin.sources or call.trail.is_layered
+    return call.axis != 0 and (
+        origins.is_projection(call.array_origin) or (is_learned and call.axis == -1)
+    )
+
+
+def _runs(call: SplitCall) -> Iterator[Run]:
+    for run in call.runs:
+        amount = run.concrete_argument
+        if run.seen and run.rank and run.axis is not None and run.pieces and amount is not None:
+            yield Run(run.seen.shape, run.axis % run.rank, amount, run.pieces)
 
 
 def _bare(text: str) -> str:
@@ -113,8 +171,8 @@ def _form(call: SplitCall) -> tuple[str, tuple[Expr, ...]]:
         return "range", bounds
     if parts := origins.totalled(call.origin):
         return "trimmed totals" if origins.without_last(parts) else "totals", ()
-    if (whole := origins.without_last(call.origin)) and origins.totalled(whole):
-        return "trimmed totals", ()
+    if (whole := origins.without_last(call.origin)) and (parts := origins.totalled(whole)):
+        return "other" if origins.without_last(parts) else "trimmed totals", ()
     return ("number", (call.number,)) if call.number and call.kind == "int" else ("opaque", ())
 
 

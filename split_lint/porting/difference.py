@@ -10,6 +10,7 @@ from itertools import accumulate, islice, permutations
 from typing import NamedTuple
 
 from split_lint.porting.cuts import AXIS, Cut
+from split_lint.rules.piece_names import meanings
 from split_lint.semantics.partition import Outcome, Pieces, Refusal, partition
 from split_lint.semantics.symbolic import Expr, Symbol, concrete
 
@@ -17,6 +18,7 @@ _SAMPLES = 12
 _LONGEST_AXIS = 30
 _MOST_RENAMINGS = 120
 _LONGEST_RANGE = 10_000
+FINER = "one call cuts more finely than the other, and the rest may be cut elsewhere"
 Amount = int | list[int]
 
 
@@ -29,14 +31,19 @@ class Difference(NamedTuple):
 
 
 class Undecided(Exception):
-    """The two arguments cannot be related."""
+    """The code does not show whether the pieces are the same. The text says why."""
+
+
+class Unrelated(Undecided):
+    def __init__(self) -> None:
+        super().__init__("the two arguments cannot be related")
 
 
 def difference(old: Cut, new: Cut) -> Difference | None:
     """Judge by the arguments' values, or else by their text. Raises `Undecided`."""
     try:
         return _difference(old, new)
-    except Undecided:
+    except Unrelated:
         if old.as_written is None or new.as_written is None:
             raise
     old, new = (
@@ -48,12 +55,6 @@ def difference(old: Cut, new: Cut) -> Difference | None:
 
 
 def _difference(old: Cut, new: Cut) -> Difference | None:
-    if new.failure and not old.failure:
-        return Difference("for any input", "works", f"raises: it {new.failure}")
-    if old.failure:
-        raise Undecided
-    if _axes_differ(old, new):
-        return Difference("for any input", f"cuts axis {old.axis}", f"cuts axis {new.axis}")
     is_constant = all(cut.exprs and concrete(cut.exprs) is not None for cut in (old, new))
     if old.amount == new.amount and not is_constant and {old.kind, new.kind} != {"int", "list"}:
         same = old if old.kind or not new.kind else new
@@ -68,7 +69,7 @@ def _difference(old: Cut, new: Cut) -> Difference | None:
             )
             for cut in (old, new)
         )
-        if old.form in ("opaque", "totals", "trimmed totals") or not _is_named(old):
+        if old.form in ("opaque", "other", "totals", "trimmed totals") or not _is_named(old):
             old, new = (cut._replace(form="opaque", exprs=()) for cut in (old, new))
         return _first_difference(old, new, {})
     if old.form == "list" and new.form == "trimmed totals" and old.amount in new.amount:
@@ -78,7 +79,7 @@ def _difference(old: Cut, new: Cut) -> Difference | None:
     if is_totalled or forms <= {"totals", "trimmed totals"}:
         return _first_difference(old._replace(kind="list"), new._replace(kind="list"), {})
     if forms - {"number", "list", "range"} or not (_is_named(old) and _is_named(new)):
-        raise Undecided
+        raise Unrelated
     return _under_any_renaming(old, new)
 
 
@@ -93,14 +94,16 @@ def _under_any_renaming(old: Cut, new: Cut) -> Difference | None:
             and old.form == new.form == "number"
             and old.on_int == new.on_int
         ):
-            raise Undecided
+            raise Unrelated
         return _first_difference(old, new, {})
     options = islice(permutations(sorted(known - _names(new)), len(renamed)), _MOST_RENAMINGS)
-    found = [
-        _first_difference(old, new, dict(zip(renamed, option, strict=True))) for option in options
-    ]
-    if None in found:
+    renamings = (dict(zip(renamed, option, strict=True)) for option in options)
+    fitting = [renaming for renaming in renamings if _agree(old, new, renaming)]
+    if any(_suits_the_names(renaming, known) for renaming in fitting):
         return None
+    if fitting:
+        pairs = " and ".join(f"`{mine}` is `{theirs}`" for mine, theirs in fitting[0].items())
+        raise Undecided(f"the pieces are the same only if {pairs}")
     counts = [
         len(cut.exprs) + (cut.on_list.meaning == "indices")
         for cut in (old, new)
@@ -108,22 +111,23 @@ def _under_any_renaming(old: Cut, new: Cut) -> Difference | None:
     ]
     if len(set(counts)) == 2:
         return Difference("for any input", f"gives {counts[0]} pieces", f"gives {counts[1]} pieces")
-    raise Undecided
+    raise Unrelated
 
 
-def _axes_differ(old: Cut, new: Cut) -> bool:
-    """Ports change layouts, so another axis counts only in the same code, or where it is lost."""
-    if old.axis is None or new.axis is None or old.array != new.array:
+def _agree(old: Cut, new: Cut, renaming: dict[str, str]) -> bool:
+    try:
+        return _first_difference(old, new, renaming) is None
+    except Undecided:
         return False
-    # Channels come first in some libraries, and last in others.
-    if old.library != new.library and old.states_axis and new.states_axis:
-        first, other = sorted((old.axis, new.axis), key=lambda axis: axis not in (1, -3))
-        if first in (1, -3) and other not in (0, first):
-            return False
-    if old.rank and new.rank == old.rank:
-        return old.axis % old.rank != new.axis % old.rank
-    is_same_code = old.scope == new.scope and (old.axis < 0) == (new.axis < 0)
-    return old.axis != new.axis and (is_same_code or not new.states_axis)
+
+
+def _suits_the_names(renaming: dict[str, str], known: set[str]) -> bool:
+    """No name has more words in common with another than with the one that it is taken for."""
+    return all(
+        len(meanings(mine) & meanings(theirs)) >= len(meanings(mine) & meanings(other))
+        for mine, theirs in renaming.items()
+        for other in known
+    )
 
 
 def _name(symbol: Symbol) -> str:
@@ -145,7 +149,7 @@ def _is_named(cut: Cut) -> bool:
 
 
 def _is_axis(symbol: Symbol, cut: Cut) -> bool:
-    return symbol.name == AXIS or symbol.name.endswith(f"{cut.array}.shape[{cut.axis}]")
+    return symbol.name == AXIS or symbol.name.endswith(f"{cut.array}.shape[{cut.axis.number}]")
 
 
 def _first_difference(old: Cut, new: Cut, renaming: dict[str, str]) -> Difference | None:
@@ -153,7 +157,7 @@ def _first_difference(old: Cut, new: Cut, renaming: dict[str, str]) -> Differenc
     found = [_difference_for(kind, old, new, renaming) for kind in kinds]
     # They differ only on an int, which the argument does not seem to be.
     if len(found) == 2 and found[0] and not found[1] and old.seems_list:
-        raise Undecided
+        raise Undecided("the pieces are the same only if the argument is a list")
     return next(filter(None, found), None)
 
 
@@ -182,17 +186,32 @@ def _difference_for(
             if before == after:
                 agreed = True
                 continue
+            if isinstance(after, Pieces):
+                _refuse_doubtful(old, new, before, after)
             found = Difference(
                 sample.setting(old, length),
                 f"gives {before}",
                 f"gives {after}" if isinstance(after, Pieces) else f"raises: {after.value}",
             )
             # Code that unpacks n chunks means them to be equal, so refusing a remainder is fair.
-            is_meant_equal = old.unpacked or old.is_weight
+            is_meant_equal = old.unpacked or old.is_width
             if isinstance(after, Pieces) or (after is Refusal.UNEVEN and not is_meant_equal):
                 return found
             refused = refused or found
     return None if agreed else refused
+
+
+def _refuse_doubtful(old: Cut, new: Cut, before: Pieces, after: Pieces) -> None:
+    """Raises `Undecided` where other pieces need not be a mistake."""
+    is_count = all(c.kind == "int" and c.on_int and c.on_int.meaning == "count" for c in (old, new))
+    is_width_open = old.is_width and (old.length is None or old.length.value is None)
+    if old.amount == new.amount:
+        if is_count and is_width_open:
+            raise Undecided("the pieces are the same only if the count divides the layer's width")
+    elif before.is_orderly and after.is_orderly and max(before.count, after.count) < _LONGEST_RANGE:
+        coarse, fine = sorted((set(accumulate(p.sizes)) for p in (before, after)), key=len)
+        if coarse < fine and new.unpacked == after.count:
+            raise Undecided(FINER)
 
 
 @cache

@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import replace
-from itertools import cycle
 from typing import NamedTuple
 
 from split_lint.analysis.call import SplitCall
@@ -13,65 +12,119 @@ from split_lint.porting import comparison
 from split_lint.porting.spelling import ACCUMULATE, TARGETS, Speller
 from split_lint.rules import wording
 from split_lint.semantics import catalog
-from split_lint.semantics.partition import Outcome, Pieces
+from split_lint.semantics.drawing import drawn
+from split_lint.semantics.partition import EXACT, INDICES, LENGTHS, SIZE, Outcome, Pieces, partition
 from split_lint.semantics.symbolic import Expr
 
 DEFAULT_LENGTH = 10
-_WIDEST_BAR = 40
+_RIVALS = {"count": SIZE, "size": EXACT, "lengths": INDICES, "indices": LENGTHS}
 
 
 class Style(NamedTuple):
     paint: Callable[[str, str], str] = lambda colour, text: text
-    # What draws an item, and an empty piece.
-    glyphs: str = "█·"
     # Makes the user's text harmless where it is shown.
     printable: Callable[[str], str] = str
 
 
 def explained(call: SplitCall, length: int | None, style: Style) -> list[str]:
-    paint, _, printable = style
+    """Without `length`, at the known or recorded one, or else at one that suits the call."""
+    paint, printable = style
     lines = [paint("bold", printable(one_line(call.site.text)))]
-    if call.evidence.missing_from or call.signature_error:
-        reason = (
-            f"{wording.title(call)} {call.signature_error}"
-            if call.signature_error
-            else "this library has no such function"
-        )
-        return [*lines, printable(f"  raises: {reason}")]
+    if failure := _failure(call):
+        return [*lines, printable(f"  {failure}")]
     lines += [printable(f"  {line}") for line in wording.recorded_runs(call)]
-    call = call.runs[0] if call.runs and call.concrete_argument is None else call
-    known = (run.length.value for run in (*call.runs, call) if run.length)
-    length = next(size for size in (length, *known, DEFAULT_LENGTH) if size is not None)
-    call = replace(call, length=Expr.of(length), length_assumption="")
-    amount, outcome = call.concrete_argument, call.outcome
-    if call.reading:
-        lines.append(printable(f"  {wording.reads_as(call)}"))
-    if amount is None:
+    call, length, is_example = _at_one_length(call, length)
+    lines += [f"  {line}" for line in _own_pieces(call, length, is_example, style)]
+    if call.concrete_argument is None:
         lines.append(
-            "  Its argument is not a constant, so no pieces are drawn; write the call with "
-            "numbers to see them."
+            "  Its argument is no constant; write the call with numbers to see the pieces."
         )
-    elif outcome:
-        lines.append(f"  On an axis of length {length}: {_drawn(outcome, length, style)}")
-    lines += ["", paint("bold", "The same argument in each library")]
-    for row in comparison.rows():
-        readings = {"int": [row.on_int], "list": [row.on_list]}.get(
-            call.kind or "", [row.on_int, row.on_list]
-        )
-        if any(readings):
-            drawn = "" if amount is None else _drawn(row.outcome(length, amount), length, style)
-            lines.append(
-                (
-                    f"  {row.library:<10}  {row.function:<21}  "
-                    f"{' / '.join(map(comparison.described, readings)):<23}  {drawn}"
-                ).rstrip()
-            )
-    if call.reading and call.kind_is_proven and (outcome is None or call.pieces):
+    lines += ["", paint("bold", "The same argument in each library"), *_table(call, length, style)]
+    if call.reading and call.kind_is_proven and (call.outcome is None or call.pieces):
         lines += ["", paint("bold", "The same pieces in each library")]
         lines += [
             printable(f"  {library:<12}  {text}") for library, text in _spellings(call, length)
         ]
     return lines
+
+
+def in_brief(call: SplitCall) -> list[str]:
+    """For a hover: the call, its pieces, and one library that reads it otherwise."""
+    lines = [one_line(call.site.text)]
+    if failure := _failure(call):
+        return [*lines, failure]
+    recorded = list(wording.recorded_runs(call))[:1]
+    call, length, is_example = _at_one_length(call, None)
+    return [
+        *lines,
+        *_own_pieces(call, length, is_example, Style()),
+        *recorded,
+        *_rival(call, length),
+    ]
+
+
+def _failure(call: SplitCall) -> str:
+    if call.signature_error:
+        return f"raises: {wording.title(call)} {call.signature_error}"
+    return "raises: this library has no such function" if call.evidence.missing_from else ""
+
+
+def _at_one_length(call: SplitCall, asked: int | None) -> tuple[SplitCall, int, bool]:
+    """The call on an axis of some length, that length, and whether it is made up."""
+    call = call.runs[0] if call.runs and call.concrete_argument is None else call
+    lengths = (run.length.value for run in (*call.runs, call) if run.length)
+    known = next((size for size in (asked, *lengths) if size is not None), None)
+    length = _example_length(call) if known is None else known
+    return replace(call, length=Expr.of(length), length_assumption=""), length, known is None
+
+
+def _example_length(call: SplitCall) -> int:
+    """One at which the call works, and gives as many pieces as the code unpacks."""
+    amount, unpacked = call.concrete_argument, call.uses.unpacked
+    if amount is None or call.reading is None:
+        return DEFAULT_LENGTH
+    if isinstance(amount, int):
+        # The square would give the same pieces as a count and as a size.
+        times = 2 if amount == 3 else 3
+        lengths = [amount * (unpacked if call.meaning == "size" and unpacked else times)]
+    else:
+        covered = sum(n for n in amount if n > 0)
+        lengths = [covered + 2 * (-1 in amount)] if call.meaning == "lengths" else []
+        lengths.append(max(amount, default=0) - min([0, *amount]) + 2)
+    for length in lengths:
+        if length > 0 and isinstance(partition(call.reading, length, amount), Pieces):
+            return length
+    return DEFAULT_LENGTH
+
+
+def _own_pieces(call: SplitCall, length: int, is_example: bool, style: Style) -> Iterator[str]:
+    if call.reading:
+        yield style.printable(wording.reads_as(call))
+    if call.outcome:
+        lead = "For example, on" if is_example else "On"
+        yield f"{lead} an axis of length {length}: {_drawn(call.outcome, length, style)}"
+
+
+def _rival(call: SplitCall, length: int) -> list[str]:
+    """The best-known function of another library that reads the same argument otherwise."""
+    if call.reading is None:
+        return []
+    rival, amount = _RIVALS[call.meaning], call.concrete_argument
+    line = f"`{wording.EXEMPLARS[rival]}` would read it as {wording.MEANINGS[rival.meaning]}"
+    if amount is None or (outcome := partition(rival, length, amount)) == call.outcome:
+        return [line]
+    return [f"{line}: {_drawn(outcome, length, Style())}"]
+
+
+def _table(call: SplitCall, length: int, style: Style) -> Iterator[str]:
+    amount = call.concrete_argument
+    for row in comparison.rows():
+        by_kind = {"int": [row.on_int], "list": [row.on_list]}
+        readings = by_kind.get(call.kind or "", [row.on_int, row.on_list])
+        if any(readings):
+            bars = "" if amount is None else _drawn(row.outcome(length, amount), length, style)
+            meanings = " / ".join(map(comparison.described, readings))
+            yield f"  {row.library:<10}  {row.function:<21}  {meanings:<23}  {bars}".rstrip()
 
 
 def _spellings(call: SplitCall, length: int) -> list[tuple[str, str]]:
@@ -119,15 +172,6 @@ def _spellings(call: SplitCall, length: int) -> list[tuple[str, str]]:
 
 
 def _drawn(outcome: Outcome, length: int, style: Style) -> str:
-    paint, block, empty = style.paint, style.glyphs[0], style.glyphs[1]
-    if not isinstance(outcome, Pieces):
-        return paint("removed", comparison.result(outcome))
-    sizes = [size for size, repeats in outcome.runs for _ in range(min(repeats, _WIDEST_BAR))][
-        : _WIDEST_BAR // 2
-    ]
-    widths = [size if length <= _WIDEST_BAR else -(-size * _WIDEST_BAR // length) for size in sizes]
-    bars = [
-        paint(colour, block * width or empty)
-        for width, colour in zip(widths, cycle(("frame", "note")))
-    ]
-    return " ".join([*bars, *(["..."] if len(sizes) < outcome.count else [])]) + f"  {outcome}"
+    if isinstance(outcome, Pieces):
+        return drawn(outcome, length, style.paint)
+    return style.paint("removed", comparison.result(outcome))

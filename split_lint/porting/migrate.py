@@ -6,6 +6,8 @@ import os
 from dataclasses import replace
 from typing import NamedTuple
 
+import libcst as cst
+
 from split_lint.analysis.call import Evidence, Intent, SplitCall
 from split_lint.analysis.finder import find_calls
 from split_lint.engine import autofix
@@ -13,14 +15,18 @@ from split_lint.engine.examination import imports_of
 from split_lint.engine.verdict import judge
 from split_lint.finding import Edit, Location, Rewrite
 from split_lint.fixers.call_text import CallText
+from split_lint.fixers.choose import unpacks_every_piece
 from split_lint.fixers.imports import Imports
 from split_lint.fixers.to_api import can_rewrite, rewrite_to_api
 from split_lint.fixers.to_native import as_primary, explicit_keyword
+from split_lint.porting import axes
 from split_lint.porting.arithmetic import is_pure
+from split_lint.porting.cuts import axis_of
 from split_lint.porting.spelling import ACCUMULATE, Speller, Spelling
 from split_lint.run.task import Report, Task
 from split_lint.semantics import catalog
-from split_lint.settings import DEFAULT_API_MODULE
+from split_lint.semantics.partition import EXACT
+from split_lint.settings import DEFAULT_API_MODULE, Settings
 from split_lint.source.document import apply_edits
 from split_lint.source.project import project_of
 from split_lint.source.reading import decode, is_model
@@ -65,7 +71,7 @@ def migrate(task: Task, data: bytes, *, target: str, source: str | None) -> Repo
             replace(call, site=call.site.with_text(text), uses=call.uses.certain),
             target,
             imports,
-            task.settings.api,
+            task.settings,
         )
         rewrite = rewrite and _in_its_container(call, rewrite, target)
         results.append(Result(document.locate(call.site.start), outcome, note))
@@ -108,10 +114,37 @@ def _obstacle(call: SplitCall) -> str | None:
 
 
 def _translate(
-    call: SplitCall, target: str, imports: Imports, api_module: str
+    call: SplitCall, target: str, imports: Imports, settings: Settings
 ) -> tuple[Rewrite | None, str, str]:
     if obstacle := _obstacle(call):
         return None, "left", obstacle
+    is_count = call.meaning == "count" and call.reading and call.reading.plain != EXACT
+    if is_count and settings.fix_uneven == "error" and unpacks_every_piece(call):
+        call = replace(call, reading=EXACT)
+    axis = axis_of(call)
+    moved = axes.moved(axis, target)
+    ported = call if moved is None else _with_axis(call, moved)
+    rewrite, outcome, note = _rewrite(ported, target, imports, settings.api)
+    if moved is None:
+        return rewrite, outcome, note
+    layout = "last" if axis.channels == "first" else "first"
+    why = f"convolutions put channels {layout} in {catalog.LIBRARY_TITLES[target]}"
+    change = f"axis {axis.number} {'becomes' if rewrite else 'must become'} {moved}"
+    return rewrite, outcome, "; ".join(filter(None, [f"{why}, so {change}", note]))
+
+
+def _with_axis(call: SplitCall, axis: int) -> SplitCall:
+    site, argument = call.site, call.axis_argument
+    if site.node and argument and argument.position is not None:
+        node = site.node.args[argument.position]
+        edited = site.node.with_deep_changes(node, value=cst.parse_expression(str(axis)))
+        site, argument = replace(site, node=edited), argument._replace(text=str(axis))
+    return replace(call, site=site, axis_argument=argument, axis=axis)
+
+
+def _rewrite(
+    call: SplitCall, target: str, imports: Imports, api_module: str
+) -> tuple[Rewrite | None, str, str]:
     assert call.array is not None and call.argument is not None
     text = CallText(call, imports.document)
     text.call_function("")

@@ -1,34 +1,26 @@
-"""Pairing the calls of two versions of a file. A doubtful pair would raise a false alarm."""
+"""Pairing the calls of two versions of a file. A doubtful pair must raise no alarm."""
 
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from split_lint.porting.cuts import Cut
-from split_lint.rules.signs import words
+from split_lint.porting.unpacked import by_names
+from split_lint.rules.piece_names import meanings
 
-_ENOUGH = 4
+_SURE, _SURE_IF_ALONE, _LIKELY = 4, 2, 3
 _SHORT_NAME = 2
+# Any function may call any array so.
+_GENERAL_ARRAYS = ("hidden_states", "input", "inputs", "out", "output", "result", "tensor")
+_GENERAL_WORDS = {"call", "dim", "forward", "init", "n", "num", "shape", "size", "x"}
 
 
-def pair_calls(old: Sequence[Cut], new: Sequence[Cut]) -> list[tuple[Cut, Cut]]:
-    olds, news = _traits(old), _traits(new)
-    enough = _ENOUGH - 2 * (len(old) == len(new) == 1)
-    scored = sorted(
-        (-score, abs(i - j), i, j)
-        for i, before in enumerate(olds)
-        for j, after in enumerate(news)
-        if (score := _likeness(before, after)) >= enough
-    )
-    taken: dict[int, int] = {}
-    used: set[int] = set()
-    for _, _, i, j in scored:
-        if i not in taken and j not in used:
-            taken[i] = j
-            used.add(j)
-    return [(old[i], new[taken[i]]) for i in sorted(taken)]
+class Pairing(NamedTuple):
+    old: Cut
+    new: Cut
+    is_sure: bool
 
 
 class _Traits(NamedTuple):
@@ -36,10 +28,30 @@ class _Traits(NamedTuple):
     # Its scope, its place in it, and the number of calls there.
     place: tuple[str, int, int]
     scope: set[str]
-    initials: list[str]
     names: set[str]
     amount: set[str]
     array: set[str]
+
+
+def pair_calls(old: Sequence[Cut], new: Sequence[Cut], same_file: bool = True) -> list[Pairing]:
+    """First by what the calls are named, then the rest by what they do."""
+    olds, news = _traits(old), _traits(new)
+    enough = _SURE_IF_ALONE if same_file and len(old) == len(new) == 1 else _SURE
+    candidates = []
+    for i, before in enumerate(olds):
+        for j, after in enumerate(news):
+            likeness, kinship = _likeness(before, after), _kinship(before, after)
+            is_sure = likeness >= enough and not _are_strangers(before, after)
+            if is_sure or kinship >= _LIKELY:
+                rank = -likeness * is_sure, -kinship, abs(i - j)
+                candidates.append((rank, i, j, is_sure))
+    taken: dict[int, Pairing] = {}
+    used: set[int] = set()
+    for _, i, j, is_sure in sorted(candidates):
+        if i not in taken and j not in used:
+            taken[i] = Pairing(old[i], new[j], is_sure)
+            used.add(j)
+    return [taken[i] for i in sorted(taken)]
 
 
 def _traits(cuts: Sequence[Cut]) -> list[_Traits]:
@@ -49,35 +61,82 @@ def _traits(cuts: Sequence[Cut]) -> list[_Traits]:
     for cut in cuts:
         seen[cut.scope] += 1
         place = cut.scope, seen[cut.scope], totals[cut.scope]
-        scope = _words(cut.scope) - {"call", "forward", "init"}
-        initials = [name[0] for name in cut.names]
-        described = _words(*cut.names), _words(cut.amount), _words(cut.array)
-        traits.append(_Traits(cut, place, scope, initials, *described))
+        texts = [cut.scope], cut.names, [cut.amount], [cut.array]
+        traits.append(_Traits(cut, place, *map(_words, texts)))
     return traits
+
+
+def _words(texts: Iterable[str]) -> set[str]:
+    return {word for text in texts for word in meanings(text) if word.isalpha()} - _GENERAL_WORDS
 
 
 def _likeness(before: _Traits, after: _Traits) -> int:
     old, new = before.cut, after.cut
-    score = 2 if old.scope == new.scope else not before.scope.isdisjoint(after.scope)
-    score += 2 * (before.place == after.place) + (old.axis == new.axis != 0)
-    if old.names and old.names == new.names:
-        score += 3
-    elif len(old.names) > 1 and before.initials == after.initials:
+    score = 2 if old.scope == new.scope else int(not before.scope.isdisjoint(after.scope))
+    score += 2 * (before.place == after.place) + (old.axis.number == new.axis.number != 0)
+    return score + _by_piece_names(before, after) + _by_arguments(before, after)
+
+
+def _by_piece_names(before: _Traits, after: _Traits) -> int:
+    old, new = before.cut, after.cut
+    if old.names and sorted(old.names) == sorted(new.names):
+        return 3
+    initials = [sorted(name[0] for name in cut.names) for cut in (old, new)]
+    if len(old.names) > 1 and initials[0] == initials[1]:
         # `query, key, value` and `q, k, v`.
-        score += 2 + (len(old.names) > 2)
-    elif old.unpacked and old.unpacked == new.unpacked:
-        score += 1 + (not before.names.isdisjoint(after.names))
-    elif old.unpacked and new.unpacked:
-        score -= 1
-    fewer, more = before.amount, after.amount
-    fewer, more = (fewer, more) if len(fewer) <= len(more) else (more, fewer)
+        return 2 + (len(old.names) > 2)
+    if old.unpacked and old.unpacked == new.unpacked:
+        return 1 + (not before.names.isdisjoint(after.names))
+    return -1 if old.unpacked and new.unpacked else 0
+
+
+def _by_arguments(before: _Traits, after: _Traits) -> int:
+    old, new = before.cut, after.cut
+    fewer, more = sorted((before.amount, after.amount), key=len)
     # Indices name all but the last of the lengths.
-    score += 2 if len(fewer) > 1 and fewer <= more else old.amount == new.amount
-    if old.array == new.array:
+    score = 2 if len(fewer) > 1 and fewer <= more else int(old.amount == new.amount)
+    if old.array == new.array and old.array not in _GENERAL_ARRAYS:
         # A name of its own follows a call into a helper; `x` says little.
         return score + 2 + (len(old.array) > _SHORT_NAME)
-    return score + (not before.array.isdisjoint(after.array))
+    return score + (old.array == new.array or not before.array.isdisjoint(after.array))
 
 
-def _words(*texts: str) -> set[str]:
-    return {word for text in texts for word in words(text)} - {"states", "x"}
+def _are_strangers(before: _Traits, after: _Traits) -> bool:
+    """They stand in unrelated functions, and nothing that is theirs alone has a name in common."""
+    old, new = before.cut, after.cut
+    if old.scope == new.scope or _share(before.scope, after.scope):
+        return False
+    is_own_array = old.array == new.array and len(old.array) > _SHORT_NAME
+    if (is_own_array and old.array not in _GENERAL_ARRAYS) or before.amount & after.amount:
+        return False
+    if old.names and new.names:
+        return old.names != new.names and not _share(before.names, after.names)
+    return old.amount != new.amount
+
+
+def _kinship(before: _Traits, after: _Traits) -> int:
+    """How alike the two calls' jobs are, whatever they are called."""
+    old, new = before.cut, after.cut
+    counts = _piece_count(old), _piece_count(new)
+    if None not in counts and counts[0] != counts[1]:
+        return _LIKELY * (_share(before.names, after.names) and _share(before.scope, after.scope))
+    score = 0 if None in counts else 1 + ((counts[0] or 0) > 2)
+    score += 2 * (by_names(new.pieces, old.pieces) is not None)
+    uses = [Counter(filter(None, cut.pieces.uses)) for cut in (old, new)]
+    score += bool(uses[0]) and uses[0] == uses[1]
+    score += (old.kind or "list") == (new.kind or "list") and (old.axis.number == 0) == (
+        new.axis.number == 0
+    )
+    return score + sum(map(_share, before[2:], after[2:]))
+
+
+def _piece_count(cut: Cut) -> int | None:
+    if cut.unpacked or cut.form != "list" or cut.on_list is None:
+        return cut.unpacked
+    return len(cut.exprs) + (cut.on_list.meaning == "indices")
+
+
+def _share(first: set[str], second: set[str]) -> bool:
+    """A word, or the start of one, as `rot` is of `rotary`."""
+    stems = [{word[:4] for word in words} for words in (first, second)]
+    return not stems[0].isdisjoint(stems[1])

@@ -23,6 +23,8 @@ class Unpacked(NamedTuple):
     names: tuple[str, ...] = ()
     # For each piece: such as "a layer" or "`tanh`".
     uses: tuple[frozenset[str], ...] = ()
+    # The offsets of the expression that is unpacked.
+    span: tuple[int, int] | None = None
 
 
 class Reordering(NamedTuple):
@@ -32,6 +34,9 @@ class Reordering(NamedTuple):
 
 
 def unpacked_by(syntax: Syntax, call: Found) -> Unpacked:
+    if isinstance(call.above, ast.comprehension) and call.parent and call.parent.parent:
+        # `q, k, v = [heads(piece) for piece in x.chunk(3)]`
+        call = call.parent.parent
     statement = call.above
     target = statement.targets[0] if isinstance(statement, ast.Assign) else None
     if not isinstance(target, ast.Tuple | ast.List) or not isinstance(statement, ast.Assign):
@@ -39,17 +44,18 @@ def unpacked_by(syntax: Syntax, call: Found) -> Unpacked:
     if any(isinstance(element, ast.Starred) for element in target.elts):
         return Unpacked()
     scope = next((node for node in call.around() if isinstance(node, FunctionNode)), syntax.module)
-    rows = range(statement.lineno + 1, getattr(scope, "end_lineno", None) or statement.lineno + 50)
+    rows = range(statement.lineno, getattr(scope, "end_lineno", None) or statement.lineno + 50)
+    end = syntax.span(statement)[1]
     mentions = [
         found
         for found in syntax.nodes_on([*rows, rows.stop])
-        if isinstance(found.node, ast.Name) and found.node.lineno > statement.lineno
+        if isinstance(found.node, ast.Name) and syntax.span(found.node)[0] > end
     ]
     names = tuple(dotted_name(element) or "_" for element in target.elts)
     uses = (
         frozenset(u for m in mentions if last_name(m.node) == n for u in _uses(m)) for n in names
     )
-    return Unpacked(names, tuple(uses))
+    return Unpacked(names, tuple(uses), syntax.span(statement.value))
 
 
 def _uses(mention: Found) -> list[str]:

@@ -7,6 +7,7 @@ import math
 import os
 import sys
 from collections import Counter
+from collections.abc import Sequence
 from types import FrameType
 from typing import Any
 
@@ -19,7 +20,7 @@ from .sites import call_at
 # For each call in the source.
 _MOST_NOTED = 64
 _MOST_PIECES = 256
-DROP_THE_AXIS = ("unbind", "unstack")
+_DROP_THE_AXIS = ("unbind", "unstack")
 
 
 class Probe:
@@ -29,7 +30,7 @@ class Probe:
         self._sides = sorted(sides.items(), key=lambda side: -len(side[1]))
         self._places: dict[tuple[Any, int], tuple[str, list[Any]] | None] = {}
         self._noted: Counter[str] = Counter()
-        self._recut = Recut(*change["recut"]) if change and "recut" in change else None
+        self._recut = Recut(*change["recut"]) if change and change.get("recut") else None
         self._entered: set[str] = set()
         sys.addaudithook(self._on_event)
 
@@ -50,15 +51,17 @@ class Probe:
         if place is None or isinstance(outcome, BaseException):
             return None
         side, site = place
-        array, drops_axis = target.array(args, keywords), target.name in DROP_THE_AXIS
+        array = target.array(args, keywords)
+        shape = shape_of(array) or ()
+        axis = _axis(target, args, keywords, len(shape))
         changed = None
         if self._change and site == self._change["site"]:
-            changed = self._changed(array, outcome, drops_axis)
+            changed = self._changed(
+                array, outcome, unstacks(target.name, shape, axis, len(outcome))
+            )
         self._noted[str(site)] += 1
         if self._noted[str(site)] <= _MOST_NOTED and len(outcome) <= _MOST_PIECES:
-            shape = shape_of(array) or ()
             entry = {"side": side, "site": site, "function": target.name, "shape": shape}
-            axis = _axis(target, args, keywords, len(shape))
             self._write({**entry, "axis": axis, **_read(array, changed or outcome)})
         return changed
 
@@ -74,24 +77,33 @@ class Probe:
 
     def _changed(self, array: Any, pieces: Any, drops_axis: bool) -> Any:
         change = self._change or {}
-        container = tuple if isinstance(pieces, tuple) else list
-        if "order" in change:
-            fits = len(pieces) == len(change["order"])
-            return container(pieces[index] for index in change["order"]) if fits else None
-        if self._recut is None:
+        is_only_reordered = change.get("order") and self._recut is None
+        new = pieces if is_only_reordered else self._cut_again(array, pieces, drops_axis)
+        if new and (order := change.get("order")):
+            new = [new[index] for index in order] if len(new) == len(order) else None
+        return (tuple if isinstance(pieces, tuple) else list)(new) if new else None
+
+    def _cut_again(self, array: Any, pieces: Any, drops_axis: bool) -> list[Any] | None:
+        if self._recut is None and self._change:
             numbers = numbers_of(array)
-            if Fingerprint.of(numbers).matches(Fingerprint(*change["given"])):
-                wanted = [Fingerprint(*piece) for piece in change["wanted"]]
+            if Fingerprint.of(numbers).matches(Fingerprint(*self._change["given"])):
+                wanted = [Fingerprint(*piece) for piece in self._change["wanted"]]
                 self._recut = find_recut(numbers, wanted, drops_axis)
                 self._write({"recut": self._recut})
-        new = self._recut and self._recut.pieces(array)
+        new = self._recut.pieces(array) if self._recut else None
         if new and self._recut and (drops_axis or self._recut.merges) and len(new) == len(pieces):
-            new = list(map(_shaped_as, new, pieces))
-        return container(new) if new else None
+            return list(map(_shaped_as, new, pieces))
+        return new
 
     def _write(self, entry: dict[str, Any]) -> None:
         with contextlib.suppress(OSError):
             unmocked.append(self._path, unmocked.as_json(entry) + "\n")
+
+
+def unstacks(function: str, shape: Sequence[int | None], axis: int | None, count: int) -> bool:
+    """Whether each piece is one item of an axis that was made for it, as in `reshape(-1, 2)`."""
+    is_last = len(shape) > 2 and axis == len(shape) - 1
+    return function in _DROP_THE_AXIS or (is_last and shape[-1] == count)
 
 
 def _shaped_as(new: Any, old: Any) -> Any:
@@ -100,7 +112,7 @@ def _shaped_as(new: Any, old: Any) -> Any:
 
 
 def _axis(target: Target, args: Any, keywords: Any, rank: int) -> int | None:
-    if target.name in DROP_THE_AXIS and target.library not in ("keras", "tensorflow"):
+    if target.name in _DROP_THE_AXIS and target.library not in ("keras", "tensorflow"):
         # Their axis stands where a split's second argument does.
         args = (None, *args)
     axis = target.axis(args, keywords, rank)

@@ -7,8 +7,7 @@ from itertools import cycle
 
 from split_lint.semantics.partition import Pieces
 
-# What draws an item, and an empty piece.
-GLYPHS, PLAIN_GLYPHS = "█·", "#."
+_ITEM, _EMPTY_PIECE = "█", "·"
 _WIDEST = 40
 
 
@@ -19,13 +18,7 @@ def drawn(
     sizes = sizes[: _WIDEST // 2]
     widths = [size if length <= _WIDEST else -(-size * _WIDEST // length) for size in sizes]
     bars = [
-        paint(colour, GLYPHS[0] * width or GLYPHS[1])
+        paint(colour, _ITEM * width or _EMPTY_PIECE)
         for width, colour in zip(widths, cycle(("frame", "note")))
     ]
     return " ".join([*bars, *(["..."] if len(sizes) < pieces.count else [])]) + f"  {pieces}"
-
-
-def for_encoding(text: str, encoding: str | None) -> str:
-    """With plain glyphs where the stream may not have the others."""
-    is_unicode = "utf" in (encoding or "").lower()
-    return text if is_unicode else text.translate(str.maketrans(GLYPHS, PLAIN_GLYPHS))

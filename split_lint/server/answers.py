@@ -11,7 +11,7 @@ from split_lint.analysis.call import SplitCall
 from split_lint.engine import noqa
 from split_lint.engine.examination import Diagnosis
 from split_lint.finding import Finding, LocatedEdit, Location
-from split_lint.porting.explanation import Style, explained
+from split_lint.porting.explanation import in_brief
 from split_lint.rules import rule_url
 from split_lint.server.checker import Checked
 from split_lint.server.texts import OpenText
@@ -71,7 +71,7 @@ def hover(
     for call in reversed(checked.calls):
         start, end = text.document.locate(call.site.start), text.document.locate(call.site.end)
         if _touches(text, start, end, uri, cursor):
-            shown = "\n".join(explained(call, None, Style()))
+            shown = "\n".join(in_brief(call))
             if markup == types.MarkupKind.Markdown:
                 fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", shown))])
                 shown = f"{fence}text\n{shown}\n{fence}"
@@ -79,14 +79,14 @@ def hover(
     return None
 
 
-def inlay_hints(checked: Checked, uri: str, shown: types.Range) -> Iterator[types.InlayHint]:
+def inlay_hints(checked: Checked, uri: str) -> Iterator[types.InlayHint]:
     text = checked.text
     for call in checked.calls:
         if call.reading and not (
             call.is_explicit or call.evidence.missing_from or call.signature_error
         ):
             where = _argument_start(text.document, call)
-            if where and _touches(text, where, where, uri, shown):
+            if where and text.uri_of(where) == uri:
                 yield types.InlayHint(
                     text.position(where),
                     f"{call.meaning}:",
@@ -96,8 +96,12 @@ def inlay_hints(checked: Checked, uri: str, shown: types.Range) -> Iterator[type
 
 
 def _diagnostic(text: OpenText, finding: Finding) -> types.Diagnostic:
+    place = types.Location(text.uri_of(finding.start), text.range(finding.start, finding.end))
+    remarks = filter(None, [*finding.evidence, finding.advice])
     return types.Diagnostic(
-        range=text.range(finding.start, finding.end),
+        range=place.range,
+        related_information=[types.DiagnosticRelatedInformation(place, line) for line in remarks]
+        or None,
         message=finding.message,
         severity=_SEVERITIES[finding.severity],
         code=finding.code,

@@ -32,6 +32,7 @@ class Checked:
         self.calls: list[SplitCall] = []
         self.findings: list[Finding] = []
         self.files_read: set[str] = set()
+        self.is_half_typed = False
 
     def run(self) -> None:
         try:
@@ -41,6 +42,7 @@ class Checked:
             findings = examination.findings
         except InvalidSyntax:
             # Half-typed code is the normal state of an editor.
+            self.is_half_typed = True
             return
         except FileError as error:
             findings = [error.finding]

@@ -6,7 +6,7 @@ import asyncio
 import gc
 import os
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import partial
 from typing import Any
 
@@ -17,7 +17,7 @@ from pygls.uris import to_fs_path
 from split_lint import __version__
 from split_lint.finding import UsageError
 from split_lint.run.configuration import Configuration
-from split_lint.server import answers
+from split_lint.server import answers, half_typed
 from split_lint.server.checker import Checked, Checker
 from split_lint.server.texts import OpenText, after_change
 
@@ -42,6 +42,7 @@ class _Server(LanguageServer):
         self._started_in = os.getcwd()
         # By the URI of a file or notebook.
         self._checked: dict[str, Checked | None] = {}
+        self._last_parsed: dict[str, Checked] = {}
         self._due: dict[str, asyncio.TimerHandle] = {}
         self._published: dict[str, set[str]] = {}
         self._complaints: dict[str, str] = {}
@@ -79,6 +80,7 @@ class _Server(LanguageServer):
         if uri in self._due:
             self._due.pop(uri).cancel()
         self._checked.pop(uri, None)
+        self._last_parsed.pop(uri, None)
         self._complaints.pop(uri, None)
         for part in self._published.pop(uri, ()):
             self.text_document_publish_diagnostics(types.PublishDiagnosticsParams(part, []))
@@ -101,13 +103,26 @@ class _Server(LanguageServer):
                 self.window_show_message(message)
             self._complaints[uri] = str(error)
         self._checked[uri] = checked
+        if checked and not checked.is_half_typed:
+            self._last_parsed[uri] = checked
         versions = {part.uri: part.version for part in text.parts.values()}
         for part in [*versions, *self._published.get(uri, set()) - versions.keys()]:
-            found = answers.diagnostics(checked, part) if checked else []
+            found = self._diagnostics(checked, uri, part) if checked else []
             self.text_document_publish_diagnostics(
                 types.PublishDiagnosticsParams(part, found, versions.get(part))
             )
         self._published[uri] = set(versions)
+
+    def _diagnostics(self, checked: Checked, owner: str, uri: str) -> list[types.Diagnostic]:
+        if checked.is_half_typed and owner in self._last_parsed:
+            return list(half_typed.diagnostics(self._last_parsed[owner], checked, uri))
+        return answers.diagnostics(checked, uri)
+
+    def hints(self, uri: str) -> Iterable[types.InlayHint]:
+        checked, last = self.current(uri), self._last_parsed.get(self._owner(uri))
+        if checked and checked.is_half_typed and last:
+            return half_typed.inlay_hints(last, checked, uri)
+        return answers.inlay_hints(checked, uri) if checked else ()
 
     def _text(self, uri: str) -> OpenText:
         workspace = self.workspace
@@ -189,8 +204,8 @@ def _hover(server: _Server, request: types.HoverParams) -> types.Hover | None:
 
 
 def _inlay_hints(server: _Server, request: types.InlayHintParams) -> list[types.InlayHint]:
-    checked = server.current(uri := request.text_document.uri)
-    return list(answers.inlay_hints(checked, uri, request.range)) if checked else []
+    hints, shown = server.hints(request.text_document.uri), request.range
+    return [hint for hint in hints if shown.start <= hint.position <= shown.end]
 
 
 _FEATURES: dict[str, Callable[[_Server, Any], object]] = {

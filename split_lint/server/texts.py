@@ -34,6 +34,9 @@ class OpenText:
     def uri_of(self, where: Location) -> str:
         return self.parts[self._cell(where)].uri
 
+    def lines_of(self, uri: str) -> list[str]:
+        return next((self._lines[cell] for cell, part in self.parts.items() if part.uri == uri), [])
+
     def range(self, start: Location, end: Location) -> types.Range:
         return types.Range(self.position(start), self.position(end))
 

@@ -71,7 +71,7 @@ def test_paths_for_services_start_at_the_repository(tmp_path):
     git(tmp_path, "init")
     for name in ("github", "gitlab", "sarif"):
         assert "pkg/a.py" in cli("check", "--output-format", name, cwd=tmp_path / "pkg").stdout
-    assert check_json(cwd=tmp_path)[0]["url"].endswith("spl108_uneven_count.py")
+    assert check_json(cwd=tmp_path)[0]["url"].endswith("docs/rules/SPL108.md")
 
 
 def test_compare_as_json(tmp_path):
@@ -81,7 +81,8 @@ def test_compare_as_json(tmp_path):
     rows = json.loads(
         cli("compare", "--output-format", "json", "old.py", "new.py", cwd=tmp_path).stdout
     )
-    assert [row["verdict"] for row in rows] == ["alike", "different"]
+    assert [row["verdict"] for row in rows] == ["undecided", "different"]
+    assert "axis 1 and the new one axis 3" in rows[0]["reason"]
     assert rows[1]["difference"]["setting"] == "on an axis of length 3"
 
 

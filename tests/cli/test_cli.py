@@ -131,7 +131,7 @@ def test_diff_writes_nothing_and_applies_with_git(project):
     done = cli("check", "--diff", cwd=project)
     assert (done.returncode, (project / "note.py").read_text()) == (1, NOTE)
     subprocess.run(["git", "apply", "-p0"], input=done.stdout, text=True, cwd=project, check=True)
-    assert "split_by_count(np.arange(8), 2)" in (project / "note.py").read_text()
+    assert "split_by_count(np.arange(8), 2, xp=np)" in (project / "note.py").read_text()
     assert cli("check", "--diff", cwd=project).returncode == 0
 
 

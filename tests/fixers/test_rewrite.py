@@ -61,10 +61,10 @@ def body(source):
         (
             NUMPY,
             "np.split(axis=f(), indices_or_sections=[g()], ary=x)",
-            "split_at(axis=f(), indices=[g()], x=x)",
+            "split_at(axis=f(), indices=[g()], x=x, xp=np)",
         ),
         (NUMPY, "np.split(ary=y, indices_or_sections=2)", "split_by_count(y, 2, xp=np)"),
-        (NUMPY, "np.hsplit(x, 2)", "split_by_count(x, 2, axis=1)"),
+        (NUMPY, "np.hsplit(x, 2)", "split_by_count(x, 2, axis=1, xp=np)"),
         (NUMPY, "np.hsplit(y, 2)", None),
         (NUMPY, "np.split(y, n)", None),
         (NUMPY, "np.split(y, n // 2)", None),

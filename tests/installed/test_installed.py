@@ -1,9 +1,13 @@
 """The package as users get it: from a wheel, from a git URL, and through pre-commit."""
 
+import json
 import shutil
 import subprocess
 import sys
+import tarfile
 import zipfile
+from pathlib import Path
+from urllib.parse import urlsplit
 
 import pytest
 import yaml
@@ -17,9 +21,9 @@ NOTE = "import numpy as np\n\nnp.split(np.arange(8), 2)\n"
 def repository(tmp_path_factory):
     """The working tree as a commit of its own."""
     folder = tmp_path_factory.mktemp("repository")
-    for name in ("split_lint", "rules", "fixers"):
+    for name in ("split_lint", "rules", "fixers", "docs"):
         shutil.copytree(ROOT / name, folder / name, ignore=shutil.ignore_patterns("__pycache__"))
-    for name in ("pyproject.toml", "README.md", ".pre-commit-hooks.yaml"):
+    for name in ("pyproject.toml", "MANIFEST.in", "README.md", ".pre-commit-hooks.yaml"):
         shutil.copy(ROOT / name, folder)
     git(folder, "init")
     git(folder, "add", ".")
@@ -40,17 +44,28 @@ def test_an_install_checks_and_fixes_the_examples(source, repository, tmp_path):
         "pip", "--python", tmp_path / "env/bin/python", "install", "--no-compile", requirement
     )
     assert done.returncode == 0, done.stderr
-    examples = shutil.copytree(ROOT / "examples", tmp_path / "examples")
+    others = shutil.ignore_patterns("guidance.py", "port")
+    examples = shutil.copytree(ROOT / "examples", tmp_path / "examples", ignore=others)
 
     def check(*flags):
         line = [tmp_path / "env/bin/split-lint", "check", *flags]
         return subprocess.run(line, cwd=examples, capture_output=True, text=True).stdout
 
     assert "Found 2 errors, 1 warning and 1 note." in check()
+    page = Path(urlsplit(json.loads(check("--output-format", "json"))[0]["url"]).path)
+    assert page.is_relative_to(tmp_path.resolve() / "env") and "# " in page.read_text()
     assert "Found 2 errors, 1 warning and 0 notes." in check("--fix")
     assert "No findings remain." in check("--fix", "--unsafe-fixes")
     write(examples, {"model.onnx": b"any"})
     assert "needs the `onnx` extra" in check("model.onnx")
+
+
+def test_the_sdist_builds_a_wheel_and_holds_no_tests(repository, tmp_path):
+    source = shutil.copytree(repository, tmp_path / "source")
+    write(source, {"tests/test_any.py": ""})
+    assert program("pyproject-build", "--outdir", tmp_path, source).returncode == 0
+    with tarfile.open(next(tmp_path.glob("*.tar.gz"))) as sdist:
+        assert [name for name in sdist.getnames() if "/tests" in name] == []
 
 
 def test_the_hooks(repository, tmp_path):

@@ -65,7 +65,12 @@ async def test_diagnostics_follow_the_unsaved_text(editor):
     write(editor.root, {"a.py": "saved = 1\n"})
     assert codes(await editor.open("a.py", NOTE)) == ["SPL301"]
     assert codes(await editor.type("a.py", BUG)) == ["SPL108"]
-    assert await editor.type("a.py", f"{BUG}def half_typed(") == []
+    (kept,) = await editor.type("a.py", f"def half_typed(\n{BUG}")
+    assert (kept.code, kept.range.start.line) == ("SPL108", 3)
+    assert [(hint.label, hint.position.line) for hint in await editor.hints("a.py")] == [
+        ("count:", 3)
+    ]
+    assert await editor.type("a.py", "import numpy as np  # split(\n(") == []
     assert await editor.actions("a.py") == []
     assert codes(await editor.type("a.py", BUG)) == ["SPL108"]
     editor.client.text_document_did_save(types.DidSaveTextDocumentParams(editor.identifier("a.py")))
@@ -123,6 +128,7 @@ async def test_hover_and_hints_say_what_a_call_means(editor):
     assert hints == [("count:", 1, 29), ("indices:", 2, 23), ("size:", 3, 20), ("lengths:", 5, 4)]
     shown = await editor.hover("a.py", 3, 15)
     assert "`Tensor.split` reads `3` as the size of each piece" in shown and "3+3+1" in shown
+    assert len(shown.splitlines()) <= 8 and "`np.split` would read it as a count" in shown
     assert await editor.hover("a.py", 7, 8) is None
 
 
@@ -191,7 +197,7 @@ async def test_notebook_cells_see_each_other(editor):
     assert viewer.after(fix_cell, "cell:3").split("\n") == [
         "from split_lint.api import split_by_count",
         "# two",
-        "split_by_count(x, 2)",
+        "split_by_count(x, 2, xp=np)",
     ]
     saved = [
         {"cell_type": "code" if kind == "python" else kind, "source": text}
@@ -202,7 +208,7 @@ async def test_notebook_cells_see_each_other(editor):
     fixed = [
         "".join(c["source"]) for c in json.loads((editor.root / "a.ipynb").read_text())["cells"]
     ]
-    assert "split_by_count(x, 2)" in fixed[2]
+    assert "split_by_count(x, 2, xp=np)" in fixed[2]
     for action in (fix, fix_all):
         assert [viewer.after(action, uri) for uri in cells] == fixed
 

@@ -48,7 +48,8 @@ def test_a_fix_keeps_every_other_byte(tmp_path):
         added = b"from split_lint.api import split_by_count" + newline * (
             2 if b"np;" in data else 1
         )
-        assert after.replace(added, b"").replace(b"split_by_count", b"np.split") == data, name
+        undone = after.replace(added, b"").replace(b", xp=np", b"")
+        assert undone.replace(b"split_by_count", b"np.split") == data, name
 
 
 def test_extreme_files_give_their_finding_or_name_a_limit(tmp_path):

@@ -42,9 +42,10 @@ def test_check_and_fix(layout, tmp_path):
     assert notebook.cells[1].source.endswith(
         "import numpy as np\nfrom split_lint.api import split_by_count"
     )
-    assert notebook.cells[5].source == 'label = "\xe9"\nsplit_by_count(a, 3)'
+    assert notebook.cells[5].source == 'label = "\xe9"\nsplit_by_count(a, 3, xp=np)'
     start, end = after.index("import numpy as np") + 18, after.index("import split_by_count") + 21
-    assert (after[:start] + after[end:]).replace("split_by_count", "np.split") == LAYOUTS[layout]
+    undone = (after[:start] + after[end:]).replace(", xp=np", "")
+    assert undone.replace("split_by_count", "np.split") == LAYOUTS[layout]
 
 
 def test_the_import_gets_a_place_in_a_notebook_without_one(tmp_path):

@@ -256,6 +256,12 @@ def is_projection(origin: Origin) -> bool:
     return origin.through("elementwise").step in ("layer", "matmul")
 
 
+def channels(origin: Origin) -> str:
+    """Where a convolution's output has its channels: "first", "last", or "" for another array."""
+    source = origin.through("elementwise")
+    return source.name if source.step == "layer" else ""
+
+
 def has_gradient(origin: Origin) -> bool | None:
     """Whether autograd records the array."""
     return "weights" in origin.sources or (False if origin.sources <= {"constant"} else None)

@@ -187,6 +187,8 @@ class Layer(Value):
     # Its channel axis is the one that a global setting of Keras chooses.
     follows_global_layout: bool = False
     normalises_batch: bool = False
+    # For a convolution: "first" or "last".
+    channels: str = ""
 
 
 def _weight(values: Iterable[Value | None]) -> int:

@@ -111,6 +111,7 @@ def _convolution(library: str, width: Expr, spatial: int, given: Arguments) -> L
         axis=-1 - spatial if is_first else -1,
         likely_rank=spatial + 2 if spatial else None,
         follows_global_layout=library in _KERAS and not is_stated,
+        channels="first" if is_first else "last",
     )
 
 
@@ -142,7 +143,7 @@ def apply_layer(layer: Layer, given: Arguments) -> Value:
         rank, shape = shape.rank, replace(Shape.unknown(*last), likely_rank=layer.likely_rank)
         if rank is not None and layer.likely_rank == rank:
             shape = shape.with_rank(rank)
-    origin = computed("layer", source)
+    origin = computed("layer", source, name=layer.channels)
     return Array(
         layer.library, shape, origin=origin.made_from(*origin.sources - {"guess"}, "weights")
     )

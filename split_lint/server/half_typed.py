@@ -1,0 +1,39 @@
+"""While a text does not parse, the last findings and hints stay, and follow their lines."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from difflib import SequenceMatcher
+
+from lsprotocol import types
+
+from split_lint.server import answers
+from split_lint.server.checker import Checked
+
+
+def diagnostics(last: Checked, now: Checked, uri: str) -> Iterator[types.Diagnostic]:
+    rows = _new_rows(last, now, uri)
+    for diagnostic in answers.diagnostics(last, uri):
+        span = diagnostic.range
+        if span.start.line in rows and span.end.line in rows:
+            # Its related information shares this range.
+            span.start.line, span.end.line = rows[span.start.line], rows[span.end.line]
+            yield diagnostic
+
+
+def inlay_hints(last: Checked, now: Checked, uri: str) -> Iterator[types.InlayHint]:
+    rows = _new_rows(last, now, uri)
+    for hint in answers.inlay_hints(last, uri):
+        if hint.position.line in rows:
+            hint.position.line = rows[hint.position.line]
+            yield hint
+
+
+def _new_rows(last: Checked, now: Checked, uri: str) -> dict[int, int]:
+    """Where each line that is still there stands now. An edited line keeps its place."""
+    matcher = SequenceMatcher(None, last.text.lines_of(uri), now.text.lines_of(uri))
+    return {
+        old: new
+        for _, a, b, c, d in matcher.get_opcodes()
+        for old, new in zip(range(a, b), range(c, d), strict=False)
+    }
