@@ -23,16 +23,16 @@ def rule_index() -> str:
 |---|---|---|
 | `SPL0` | error | The file could not be analysed. |
 | `SPL1` | error | Certain: whenever it is reached, the call or a use of its result raises. |
-| `SPL2` | warning | A likely mix-up or silent loss. The message gives the evidence. |
+| `SPL2` | warning | A likely mix-up or silent loss. The finding gives the evidence. |
 | `SPL3` | note | Correct here, but the text does not say which meaning it has. |
 | `SPL4` | warning | A hazard: it fails on some input, and nothing in sight rules that out. |
 
-A call gets one finding: the first, in this order, that applies. That is decided before `select`,
-`ignore`, `noqa` and the baseline, so no fix makes a bug look deliberate. Code that expects the
-error (`pytest.raises`, `assertRaises`, a matching `except`) is not reported.
+A call gets only its most severe finding. If you ignore that one, no note takes its place, so a fix
+cannot make a bug look deliberate. Code that expects the error (`pytest.raises`, `assertRaises`, a
+matching `except`) is not reported.
 
-The hazards are off until a selector starts with `SPL4`. A hazard stands beside a call's note, and
-gives way to its error or warning.
+Hazards are off until you ask for them, as with `--extend-select SPL4`. A call may get a hazard
+together with a note, but not together with an error or another warning.
 
 A call whose own text names its meaning gets no SPL3: the [explicit API](../api.md),
 `split_with_sizes`, `split_size=` with an int, `chunks=`, `sections=`, `indices=` and `sizes=`.

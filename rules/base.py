@@ -76,11 +76,12 @@ class Rule:
 
     @property
     def page(self) -> str:
-        page = f"# {self.name} ({self.code})\n\nSeverity: {self.severity}.\n\n{self.explanation}\n"
+        summary, _, details = self.explanation.partition("\n\n")
+        page = f"# {self.name} ({self.code})\n\nSeverity: {self.severity}.\n\n{summary}\n"
         if self.bad:
             page += f"\n## Example\n\n```python\n{self.bad}```\n"
             page += f"\nUse instead:\n\n```python\n{self.good}```\n"
-        return page
+        return page + (f"\n## Details\n\n{details}\n" if details else "")
 
 
 def rule(

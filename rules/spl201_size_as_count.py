@@ -20,10 +20,15 @@ _WIDTHS = ("channels", "chs", "dim", "features", "size", "width")
 def check(call: SplitCall) -> Problem | None:
     """A piece's size is given where the function wants a count of pieces.
 
-    It is reported where the axis is k times the number and k names are unpacked; where the number
-    is the length divided by a count; where a fixed number of names is unpacked and the number is
-    a width; where it is 1 and a loop takes the pieces; or where it is named like the size of a
-    thing (`batch_size`) and the pieces are named as that thing (`batches`), or go into a loop.
+    `np.split(x, 32)` makes 32 pieces, where `torch.split(x, 32)` makes pieces of 32. Any one of
+    these signs is reported:
+
+    - The axis is k times the number, and k names are unpacked.
+    - The number is the length divided by a count.
+    - A fixed number of names is unpacked, and the number is a layer's width.
+    - The number is 1, and a loop takes the pieces.
+    - The number is named like `batch_size`, and the pieces are named like `batches` or are
+      looped over.
     """
     call = call.assuming_int()
     if call.meaning != "count" or call.number is None or call.library == "onnx":

@@ -19,10 +19,14 @@ _FRACTIONS = {2: {"half", "halves"}, 3: {"third", "thirds"}, 4: {"quarter", "qua
 def check(call: SplitCall) -> Problem | None:
     """A count of pieces is given where the function wants a piece's size.
 
-    It is reported where n names are unpacked, which needs an axis of about n * n, and the axis is
-    a model's width, or the pieces are used as a model's features are; where the
-    number is the whole length; where the code then uses exactly n of more pieces, or calls them
-    halves; or where it is named like a count (`world_size`) and the code relies on that count.
+    `torch.split(x, 3)` makes pieces of 3, where `np.split(x, 3)` makes 3 pieces. Any one of these
+    signs is reported:
+
+    - `a, b, c = x.split(3)` works only on an axis of 7 to 9, but the axis is a layer's width, or
+      the pieces are used as a model's features.
+    - The number is the whole length.
+    - The code uses exactly that many pieces though there are more, or calls them halves.
+    - The number is named like `world_size`, and the code relies on that many pieces.
     """
     call = call.assuming_int()
     if call.meaning != "size" or call.number is None or call.library == "onnx":

@@ -21,9 +21,12 @@ from split_lint.semantics.symbolic import concrete, total
 def check(call: SplitCall) -> Problem | None:
     """Piece lengths are given where the function wants cut indices.
 
-    It is reported where the list repeats a number or goes down; where it comes from `len`,
-    `bincount`, `diff` or a sum or product for each row;
-    or where it adds up to the axis and is symbolic or named as lengths.
+    `np.split(x, [2, 3, 5])` cuts at 2, 3 and 5, and so gives four pieces. Any one of these signs is
+    reported:
+
+    - The list repeats a number, or goes down.
+    - It comes from `len`, `bincount`, `diff`, or a sum or product for each row.
+    - It adds up to the axis, and is made of variables or is named as lengths.
     """
     if (
         call.function.on_list is None

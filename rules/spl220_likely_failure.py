@@ -11,14 +11,18 @@ from split_lint.rules.base import Trait, rule
     traits=Trait.ERROR_ON_AN_ASSUMPTION,
 )
 def check(call: SplitCall) -> None:
-    """An SPL1 error that holds on one assumption, which the message names.
+    """The call fails, if one assumption holds. The message names it.
 
-    The assumption is the arguments of one caller in the same file; a default; what another file
-    of the project says; that a branch runs; that a convolution's input has a batch axis; or that a
-    method's receiver belongs to the library that the file imports.
+    This is an SPL1 error that cannot be proved, because it rests on one of these:
 
-    It may also be something that other code could change: an attribute of `self`, a method that a
-    subclass can override, an array that was handed to an unknown function, or an unknown context
-    manager that may expect the error. Such a finding is also silenced by the error's own code, in
-    a `noqa`, an `ignore` or the baseline, and is shown only where both codes are selected.
+    - The arguments of one caller in the same file, or a default.
+    - What another file of the project says.
+    - That a branch runs, or that a convolution's input has a batch axis.
+    - That `x` in `x.split(...)` belongs to the library that the file imports.
+    - Something that other code could change: an attribute of `self`, a method that a subclass can
+      override, or an array that was handed to an unknown function.
+    - That an unknown context manager does not expect the error.
+
+    The error's own code silences it too, in a `noqa`, an `ignore` or the baseline. It is shown only
+    where both codes are selected.
     """

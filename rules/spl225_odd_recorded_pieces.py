@@ -13,12 +13,16 @@ _MANY_PIECES = 100
 def check(call: SplitCall) -> Problem | None:
     """A recorded run raised, or gave pieces that the code does not seem to expect.
 
-    That is an empty piece of which an item is needed; a short last piece where the pieces are
-    stacked, joined along another axis, zipped with one item fewer, or left over after each rank has
-    taken one; three or more unequal chunks that are all unpacked; cut points that add up to the
-    length in every run; or a hundred pieces from a size that is named or used as a count. A short
-    last batch is ordinary, and so is an error that a test expects. See
-    [recording](../recording.md).
+    It needs a [record](../recording.md) that shows one of these:
+
+    - An empty piece, from which the code needs an item.
+    - A short last piece, where the pieces are stacked or joined along another axis.
+    - A short last piece that is lost, because `zip` or the ranks take one piece fewer.
+    - Three or more unequal chunks that are all unpacked.
+    - Cut indices that add up to the length in every run, as lengths would.
+    - A hundred pieces, from a size that is named or used as a count.
+
+    A short last batch is ordinary, and so is an error that a test expects.
     """
     if call.seen is None:
         return None

@@ -23,10 +23,11 @@ _CARRIED |= {"overlap", "pad", "padding", "past", "prev", "previou", "queue", "t
 def check(call: SplitCall) -> Problem | None:
     """Joined parts are taken apart in another order, or at other places.
 
-    The lengths are the parts' own in another order, or they add up but cut through a part, or the
-    pieces have the parts' names in another order. The join may lie before layers, a branch or a
-    loop, or be that of a fused weight. The order of `a + b + c` in a layer's width proves nothing,
-    and is not used.
+    After `cat([a, b])`, it reports a split whose lengths are b's and then a's, whose lengths add up
+    but cut through a or b, or whose pieces are named b and then a. Layers, a branch or a loop may
+    stand in between, and the parts may be those of a fused weight.
+
+    The order of `a + b + c` in a layer's width proves nothing, and is not used.
     """
     if len(call.packing) != 1 or not (parts := call.packing[0].parts):
         return None

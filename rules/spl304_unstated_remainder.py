@@ -15,8 +15,10 @@ def check(call: SplitCall) -> Problem | None:
     """`chunk`, `array_split` or `tensor_split` by an int does not say where a remainder goes.
 
     For 6 items in 4 pieces, `array_split` and `tensor_split` give 2, 2, 1, 1; `torch.chunk` gives
-    2, 2, 2; and `paddle.chunk` raises. It is not reported where the count is proven to divide the
-    axis, or where one or both of two halves are taken, on which the libraries agree.
+    2, 2, 2; and `paddle.chunk` raises.
+
+    It is not reported where the count is proven to divide the axis. Nor is `a, b = x.chunk(2)` or
+    `x.chunk(2)[0]`, because the libraries agree on halves.
     """
     if call.kind != "int" or call.reading is None or not call.has_remainder_policy:
         return None

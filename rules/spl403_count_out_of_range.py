@@ -15,9 +15,12 @@ from split_lint.semantics.partition import EXACT, SPREAD
 def check(call: SplitCall) -> Problem | None:
     """The count may be zero, negative, or larger than the length.
 
-    A length that is divided and rounded down is 0 for a short input. A job count that also goes
-    to a pool may be -1, for every core. A count above the length gives empty pieces, which is
-    reported where the code needs an item of each. A test of the length or count silences it.
+    - `len(x) // 100` is 0 for a short input.
+    - A job count that also goes to a pool may be -1, for every core.
+    - A count above the length gives empty pieces. That is reported where the code needs an item of
+      each.
+
+    An `if` or `assert` on the length or the count silences it.
     """
     call = call.assuming_int()
     if call.meaning != "count" or call.reading is None or call.context.tested or call.outcome:

@@ -14,7 +14,8 @@ _GROUPS = "def groups(rows, keys):\n    return np.split({}, np.cumsum(np.bincoun
 def check(call: SplitCall) -> Problem | None:
     """Rows are cut by the counts of their keys, which works only if the caller has sorted them.
 
-    A test of the keys silences it.
+    `bincount(keys)` counts the rows of key 0, then those of key 1, whatever order the rows are in.
+    An `if` or `assert` on the keys silences it.
     """
     keys = signs.keys_of_unsorted_rows(call)
     if keys is None or not origins.is_as_given(keys):

@@ -55,7 +55,8 @@ def are_same(old: Axis, new: Axis, libraries: tuple[str | None, str | None]) -> 
     if None not in usual and usual[0] != usual[1] and (old.role or new.role):
         known, other, channel = (old, new, usual[1]) if old.role else (new, old, usual[0])
         expected = {"the batch": 0, "the channels": channel}.get(known.role or "")
-        return other.number == expected or None
+        is_last_on_both = known.number == other.number == -1 and known.channels == "last"
+        return other.number == expected or is_last_on_both or None
     if old.number == new.number:
         return True
     ranks = {old.rank, new.rank} - {None}
