@@ -25,6 +25,6 @@ def check(call: SplitCall) -> Problem | None:
             return None
     elif call.outcome is not Refusal.NOT_POSITIVE:
         return None
-    return Problem(
-        f"{wording.reads_as(call)}, and that is {number}", "zero", advice="make it 1 or more"
-    )
+    is_written_out = wording.argument(call) == f"`{number}`"
+    what = "which must be positive" if is_written_out else f"and that is {number}"
+    return Problem(f"{wording.reads_as(call)}, {what}", "zero", advice="make it 1 or more")
