@@ -17,8 +17,10 @@ def expects_error(name: str) -> bool:
     return name.lower().replace("_", "").startswith(("raises", "assertraises", "xfail"))
 
 
-def handles(path: str, row: int, classes: set[str]) -> bool:
-    return any(row in rows and names & {_ANY, *classes} for rows, names in _guards(path))
+def handles(path: str, row: int, classes: set[str] | None) -> bool:
+    """Whether a block around the row waits for one of the classes, or for any if none is given."""
+    around = (names for rows, names in _guards(path) if row in rows)
+    return any(classes is None or names & {_ANY, *classes} for names in around)
 
 
 @lru_cache(maxsize=64)

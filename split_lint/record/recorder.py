@@ -97,12 +97,12 @@ class Recorder:
         """Whether a test, or a handler of the project's that names it, waits for the error."""
         classes = {cls.__name__ for cls in type(error).__mro__} - {"BaseException", "Exception"}
         while frame is not None:
-            code = frame.f_code
-            if expects_error(code.co_name):
-                return True
-            if self._own_path(code.co_filename) and handles(
-                code.co_filename, frame.f_lineno, classes
-            ):
+            path, is_helper = frame.f_code.co_filename, expects_error(frame.f_code.co_name)
+            if self._own_path(path):
+                # The project's own `assert_raises` is handed the class, so any handler counts.
+                if handles(path, frame.f_lineno, None if is_helper else classes):
+                    return True
+            elif is_helper:
                 return True
             frame = frame.f_back
         return False

@@ -182,7 +182,7 @@ RUNS = """
         for rank, share in enumerate(rows(20).chunk(unseen(8))):  # 7 pieces
             print(rank)
     def stacked():
-        torch.stack(rows(7).split(unseen(3)))  # the last is shorter
+        torch.stack(rows(7).split(unseen(3)))  # the last piece is shorter
     def folded():
         torch.cat(rows(1, 7).split(unseen(3), dim=1), dim=0)  # joined along axis 0
     def zipped():
@@ -193,9 +193,9 @@ RUNS = """
         return np.split(rows(9).numpy(), unseen([2, 3, 4]))  # lengths
     def size_as_count():
         num_shards = unseen(4)
-        return rows(2000).split(num_shards)  # 500 pieces
+        return rows(2000).split(num_shards)  # meant as a count
     def raises():
-        np.split(rows(7).numpy(), unseen(3))  # `np.array_split` would give
+        np.split(rows(7).numpy(), unseen(3))  # needs 3 equal pieces
 
     def batches():
         return [batch.sum() for batch in rows(1001).split(unseen(4))]

@@ -222,3 +222,32 @@ def test_a_pytest_that_runs_nothing_keeps_the_record(tmp_path):
         assert lengths_seen(tmp_path) == {2: 1, 3: 1}
     cli("record", "--", BIN / "pytest", "--version", **options)
     assert lengths_seen(tmp_path) == {2: 1, 3: 1}
+
+
+def test_an_error_is_expected_by_a_handler_and_not_by_a_name_alone(tmp_path):
+    source = """
+        import unittest
+        import numpy as np
+        def halves(n):
+            np.split(np.ones(n), 2)
+        def assert_raises(error, function, *args):
+            try:
+                function(*args)
+            except error:
+                pass
+        def raises(n):
+            halves(n)
+        def raise_score(n):
+            halves(n)
+        assert_raises(ValueError, halves, 1)
+        unittest.TestCase().assertRaises(ValueError, halves, 3)
+        for function, n in ((raises, 5), (raise_score, 7)):
+            try:
+                function(n)
+            except Exception:
+                pass
+        """
+    write(tmp_path, {"main.py": source})
+    assert record(tmp_path, "main.py").returncode == 0
+    expected = {line["shape"][0]: "expected" in line for line in record_lines(tmp_path)}
+    assert expected == {1: True, 3: True, 5: False, 7: False}
