@@ -56,8 +56,9 @@ def test_fixes_parse_settle_and_hide_no_bug(path, style):
     once = fixed(source, fix_style=style)
     ast.parse(once)
     assert (once != source) == any(f.fix and f.fix.safe for f in lint(source, fix_style=style))
-    assert fixed(once, fix_style=style) == once
-    assert [c for c in codes(once) if c < "SPL3"] == [c for c in codes(source) if c < "SPL3"]
+    if once != source:
+        assert fixed(once, fix_style=style) == once
+        assert [c for c in codes(once) if c < "SPL3"] == [c for c in codes(source) if c < "SPL3"]
 
 
 @each_fixture
@@ -66,7 +67,7 @@ def test_unsafe_fixes_parse_and_settle(path):
     once = fixed(source, unsafe=True)
     assert (once != source) == any(finding.fix for finding in lint(source))
     ast.parse(once)
-    assert fixed(once, unsafe=True) == once
+    assert once == source or fixed(once, unsafe=True) == once
 
 
 # `tests/record` has the cases of the rule that needs a run.
