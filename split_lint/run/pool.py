@@ -17,8 +17,8 @@ from multiprocessing.connection import Connection, wait
 from typing import Generic, TypeVar, cast
 
 MOST_SECONDS = 60
-# About 200 MB.
-_MOST_OBJECTS = 2_000_000
+# About 230 MB.
+_MOST_OBJECTS = 2_300_000
 Task = TypeVar("Task")
 Result = TypeVar("Result")
 

@@ -15,7 +15,7 @@ from split_lint.source.reading import needs_analysis, read_bytes
 
 _SECONDS_BEFORE_PROGRESS = 1
 _LARGE_FILE = 200_000
-_FILES_TO_SHARE_AN_INDEX = 50
+_FILES_TO_SHARE_WORK = 50
 # Windows waits for at most 63 handles at once.
 _MOST_WORKERS = 61 if sys.platform == "win32" else sys.maxsize
 
@@ -56,7 +56,7 @@ def run(
             heavy.append(task if os.path.isfile(task.path) else task._replace(data=data))
             sizes[task.path] = len(data)
     workers = min(jobs or _processors(), _MOST_WORKERS)
-    if fixes and workers > 1 and len(heavy) >= _FILES_TO_SHARE_AN_INDEX:
+    if fixes and workers > 1 and len(heavy) >= _FILES_TO_SHARE_WORK:
         _build_indexes(heavy, is_cached=shortcut is not None)
     # A large file that came last would leave the other workers idle. The rest stay beside their
     # neighbours, which import the same files.
@@ -102,6 +102,10 @@ def _results(
         from split_lint.rules import all_rules
 
         all_rules()
+        if len(tasks) >= _FILES_TO_SHARE_WORK:
+            # No thread of NumPy's is needed, and none should be alive in a fork.
+            os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+            import numpy  # noqa: F401
     died = FileError(
         f"The analysis crashed, or took more than the limit of {pool.MOST_SECONDS} seconds"
     )

@@ -2,6 +2,7 @@
 
 import builtins
 from collections.abc import Iterable
+from functools import lru_cache
 
 # A handler that matches any error, because the code says that it expects one.
 EXPECTED = "<expected>"
@@ -25,6 +26,7 @@ _OTHER_ERRORS: dict[str, tuple[type[Exception], ...]] = {
 }
 
 
+@lru_cache(maxsize=4096)
 def expects_error(name: str) -> bool:
     """Whether a function or decorator of this name is a test's way to expect an error."""
     squeezed = name.lower().replace("_", "")

@@ -120,6 +120,8 @@ class Expr:
     def of(value: int | Symbol) -> Expr:
         if isinstance(value, Symbol):
             return Expr(value)
+        if value in _SMALL_NUMBERS:
+            return _SMALL_NUMBERS[value]
         return Expr({_ONE: value} if value else {}) if abs(value) < LARGEST_INT else Expr.fresh()
 
     @staticmethod
@@ -143,7 +145,7 @@ class Expr:
         if type(self.symbol) is Symbol:
             return {self.symbol}
         found: set[Symbol] = set()
-        for atom in self.atoms:
+        for atom in self.atoms if self.value is None else ():
             inside = isinstance(atom, Quotient) and atom.dividend.symbols | atom.divisor.symbols
             found |= inside or {atom}
         return found
@@ -250,6 +252,9 @@ class Expr:
         )
         text = " ".join(f"{'-' if negative else '+'} {term}" for negative, _, term in spelled)
         return text.removeprefix("+ ") if text[:1] == "+" else text.replace("- ", "-", 1) or "0"
+
+
+_SMALL_NUMBERS = {number: Expr({_ONE: number} if number else {}) for number in range(-4, 65)}
 
 
 def total(parts: Iterable[Expr]) -> Expr:

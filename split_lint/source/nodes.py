@@ -50,11 +50,11 @@ def walk(*roots: ast.AST) -> Iterator[ast.AST]:
 def blocks_of(node: ast.AST) -> list[list[ast.AST]]:
     """The bodies and clauses of a compound statement."""
     kind: type = type(node)
-    return [getattr(node, name) for name in _block_fields(kind)]
+    return [getattr(node, name) for name in block_fields(kind)]
 
 
 @cache
-def _block_fields(kind: Any) -> list[str]:
+def block_fields(kind: Any) -> list[str]:
     return [name for name in _BLOCKS if name in kind._fields]
 
 
@@ -65,8 +65,8 @@ def statements_in(body: Iterable[ast.AST]) -> Iterator[ast.AST]:
         node = stack.pop()
         yield node
         if not isinstance(node, Definition):
-            for block in blocks_of(node):
-                stack += block
+            for name in block_fields(type(node)):
+                stack += getattr(node, name)
 
 
 def first_row(node: ast.stmt) -> int:

@@ -5,14 +5,14 @@ from __future__ import annotations
 import ast
 import re
 import unicodedata
-from bisect import bisect_left, bisect_right
+from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 from itertools import accumulate
 from typing import NamedTuple
 
-from split_lint.source.nodes import blocks_of, children, first_row, last_name
+from split_lint.source.nodes import block_fields, children, first_row, last_name
 
 
 class Found(NamedTuple):
@@ -103,7 +103,7 @@ class Syntax:
     def mentions(self, word: str) -> Iterator[Found]:
         """Each name and attribute that is this word."""
         for found in self.nodes_on(self.rows_with(word)):
-            if isinstance(found.node, ast.Name | ast.Attribute) and last_name(found.node) == word:
+            if isinstance(found.node, (ast.Name, ast.Attribute)) and last_name(found.node) == word:
                 yield found
 
     def calls_matching(self, pattern: str) -> Iterator[tuple[ast.Call, Found]]:
@@ -123,9 +123,10 @@ class Syntax:
         stack = [Found(self.module)]
         while stack:
             found = stack.pop()
-            by_kind[type(found.node)].append(found)
-            for block in reversed(blocks_of(found.node)):
-                stack += [Found(node, found) for node in reversed(block)]
+            by_kind[kind := type(found.node)].append(found)
+            for name in reversed(block_fields(kind)):
+                for node in reversed(getattr(found.node, name)):
+                    stack.append(Found(node, found))
         return by_kind
 
 
@@ -133,10 +134,12 @@ def _reaches(node: ast.AST, rows: Sequence[int]) -> bool:
     last: int | None = getattr(node, "end_lineno", None)
     if last is None:
         return True
+    index = bisect_right(rows, last)
+    if index == 0:
+        return False
     decorators = getattr(node, "decorator_list", None)
     first: int = decorators[0].lineno if decorators else getattr(node, "lineno", last)
-    index = bisect_left(rows, first)
-    return index < len(rows) and rows[index] <= last
+    return rows[index - 1] >= first
 
 
 def _all_inside(found: Found) -> Iterator[Found]:

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import replace
 
+from split_lint.analysis.domain.copying import replace
 from split_lint.analysis.domain.shapes import Shape
 from split_lint.analysis.domain.values import Array, Int, Items, Unknown, Value, exprs_of
 from split_lint.semantics.symbolic import Assumption, Expr, Symbol, concrete
@@ -31,7 +31,7 @@ def with_numbers_assumed(value: Value, symbol: Symbol, reason: str) -> Value:
 
 def with_everything_assumed(value: Value, symbol: Symbol, reason: str) -> Value:
     """What another file gives, with everything about it only assumed."""
-    if isinstance(value, Int | Unknown):
+    if isinstance(value, (Int, Unknown)):
         is_same = value.expr.symbol is not None
         expr = value.expr if is_same else assumed(value.expr, reason, symbol)
         hint = "int" if isinstance(value, Int) else value.hint
@@ -59,7 +59,7 @@ def default_of(value: Value | None, name: str) -> Assumption | None:
 
 def substituted(value: Value, lookup: Callable[[Symbol], Expr | None]) -> Value:
     """The value with each symbol replaced for which `lookup` has an expression."""
-    if isinstance(value, Int | Unknown):
+    if isinstance(value, (Int, Unknown)):
         expr = value.expr.substitute(lookup)
         if isinstance(value, Unknown) and value.hint == "int" and expr.value is not None:
             return Int(expr, origin=value.origin)

@@ -12,6 +12,8 @@ from split_lint.semantics.symbolic import Expr, Symbol
 
 _DEEPEST = 6
 _MOST_INPUTS = 3
+_NO_SOURCES: frozenset[str] = frozenset()
+_NO_MEMBERS: frozenset[tuple[str, str]] = frozenset()
 
 
 class Origin(NamedTuple):
@@ -27,17 +29,20 @@ class Origin(NamedTuple):
     value: Expr | None = None
     depth: int = 0
     # The attributes and methods that decide its kind, each with its class.
-    members: frozenset[tuple[str, str]] = frozenset()
+    members: frozenset[tuple[str, str]] = _NO_MEMBERS
 
     @staticmethod
     def of(step: str, inputs: Iterable[Origin], name: str = "") -> Origin:
-        inputs = [part if part.depth < _DEEPEST else part._cut(2) for part in inputs]
-        sources = frozenset[str]().union(*(part.sources for part in inputs))
-        depth = 1 + max((part.depth for part in inputs), default=0)
-        origin = Origin(step, tuple(inputs[:_MOST_INPUTS]), name, sources, None, depth)
-        # Lists can be added and multiplied as ints can.
-        members = [m for part in inputs for m in part.members] if step in ("+", "*") else ()
-        return origin.resting_on(*members) if members else origin
+        kept, sources, members, depth = [], _NO_SOURCES, _NO_MEMBERS, 0
+        for given in inputs:
+            part = given if given.depth < _DEEPEST else given._cut(2)
+            kept.append(part)
+            sources = sources | part.sources if sources else part.sources
+            depth = max(depth, part.depth)
+            # Lists can be added and multiplied as ints can.
+            if part.members and step in ("+", "*"):
+                members |= part.members
+        return Origin(step, tuple(kept[:_MOST_INPUTS]), name, sources, None, depth + 1, members)
 
     def _cut(self, depth: int) -> Origin:
         inputs = tuple(part._cut(depth - 1) for part in self.inputs) if depth else ()

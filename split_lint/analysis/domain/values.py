@@ -7,9 +7,10 @@ is described, and never make a fix safe or an error certain.
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
+from split_lint.analysis.domain.copying import replace
 from split_lint.analysis.domain.origins import UNKNOWN, Origin, agreed, loop_bound
 from split_lint.analysis.domain.packing import Trail, either
 from split_lint.analysis.domain.shapes import Shape, is_anonymous
@@ -202,7 +203,7 @@ def computed(step: str, *inputs: Value | None, name: str = "") -> Origin:
 
 def _as_input(value: Value) -> Origin:
     step, inputs, name, sources, _, depth, members = value.origin
-    if isinstance(value, Int | Float):
+    if isinstance(value, (Int, Float)):
         sources = sources if getattr(value, "may_be_array", False) else frozenset()
     is_given = isinstance(value, Items) or (step == "parameter" and isinstance(value, Array))
     symbol = list_identity(value) if is_given else None
@@ -228,7 +229,7 @@ def integer(value: int) -> Int:
 
 def expr_of(value: Value | None) -> Expr | None:
     """The value as a number, where it can be an integer."""
-    return value.expr if isinstance(value, Int | Unknown) else None
+    return value.expr if isinstance(value, (Int, Unknown)) else None
 
 
 def int_of(value: Value | None) -> int | None:
@@ -263,7 +264,7 @@ def shape_of(value: Value | None) -> Shape:
     """The shape that the value has, or would have once made an array."""
     if isinstance(value, Array):
         return value.shape
-    if isinstance(value, Int | Float | Text) and not getattr(value, "may_be_array", False):
+    if isinstance(value, (Int, Float, Text)) and not getattr(value, "may_be_array", False):
         return Shape()
     if isinstance(value, Items) and value.kind in ("list", "tuple", "range"):
         if value.size.value == 0:
@@ -292,7 +293,7 @@ def ending_in(head: Value | None, last: Sequence[Value], kind: str) -> Items:
 
 def named(value: Value, name: str) -> Value:
     """Give a value's anonymous symbols the name that it is bound to, for messages."""
-    if isinstance(value, Int | Unknown):
+    if isinstance(value, (Int, Unknown)):
         symbol = value.expr.symbol
         if symbol and is_anonymous(symbol):
             return replace(value, expr=Expr.of(symbol.named(name)))
@@ -329,7 +330,7 @@ def reduced_to_hint(value: Value | None) -> Unknown:
     if isinstance(value, Array) and "guess" not in value.origin.sources:
         return Unknown(ids=value.ids, origin=_WAS_ARRAY, trail=value.trail)
     hint = "int" if isinstance(value, Int) else "list" if isinstance(value, Items) else None
-    foreign = isinstance(value, Text | Mapping | Pandas)
+    foreign = isinstance(value, (Text, Mapping, Pandas))
     ids, trail = (value.ids, value.trail) if value else (frozenset[object](), None)
     return Unknown(hint=hint, foreign=foreign, ids=ids, trail=trail)
 
@@ -385,7 +386,7 @@ def _join_kinds(first: Value, second: Value) -> Value:
 
 def _join_with_none(value: Value) -> Value | None:
     """None would make the call fail, so the other branch decides the kind, but not the value."""
-    if isinstance(value, Reference | Layer):
+    if isinstance(value, (Reference, Layer)):
         return value
     if isinstance(value, Items):
         return without_contents(value)

@@ -31,7 +31,8 @@ def apply_effects(expressions: Expressions, call: Invocation, was_followed: bool
     is_seen = was_followed and not call.given.is_open
     if not is_seen and not _keeps_in_view(expressions, call):
         _hand_over(expressions, call)
-    _apply_keywords(expressions, call)
+    if call.node.keywords:
+        _apply_keywords(expressions, call)
     _change_receiver(expressions, call)
 
 
@@ -39,9 +40,9 @@ def _hand_over(expressions: Expressions, call: Invocation) -> None:
     """The arguments go to code that is not followed."""
     if expressions.program.is_strict:
         distrust.after_call(expressions.frame, call)
-    for position, (argument, value) in enumerate(zip(call.passed, call.values, strict=True)):
+    for position, value in enumerate(call.values):
         may_be_out = position and call.name in WITH_POSITIONAL_OUT and isinstance(value, Array)
-        if may_be_out or not (argument.star or call.name in PURE_CALLS):
+        if may_be_out or not (call.passed[position].star or call.name in PURE_CALLS):
             expressions.names.escape(value)
 
 

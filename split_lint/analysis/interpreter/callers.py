@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import ast
 from collections import Counter, deque
-from dataclasses import replace
 from typing import TYPE_CHECKING, NamedTuple
 
 from split_lint.analysis.domain.arguments import Arguments
+from split_lint.analysis.domain.copying import replace
 from split_lint.analysis.domain.values import Unknown
 from split_lint.analysis.interpreter.frames import Frame, Guards, Purpose
 from split_lint.analysis.interpreter.functions import NO_CALLER
@@ -49,7 +49,7 @@ def _other_names(found: Found) -> set[str]:
     if not is_alias and any(isinstance(node, Definition) for node in found.around()):
         return set()
     for node in found.around():
-        if isinstance(node, ast.Assign | ast.AnnAssign | ast.NamedExpr):
+        if isinstance(node, (ast.Assign, ast.AnnAssign, ast.NamedExpr)):
             return {name for name in Effects(node).binds if name[0] != "."}
         if isinstance(node, ast.stmt):
             break
@@ -57,7 +57,7 @@ def _other_names(found: Found) -> set[str]:
 
 
 def _is_annotation_or_base(node: ast.AST, above: ast.AST | None) -> bool:
-    return isinstance(above, ast.arg | ast.ClassDef) or node is getattr(above, "annotation", None)
+    return isinstance(above, (ast.arg, ast.ClassDef)) or node is getattr(above, "annotation", None)
 
 
 class _Request(NamedTuple):

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import ast
 from collections.abc import Callable
-from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
+from split_lint.analysis.domain.copying import replace
 from split_lint.analysis.domain.state import State
 from split_lint.analysis.domain.values import (
     Items,

@@ -8,9 +8,9 @@ from __future__ import annotations
 
 import ast
 import sys
-from dataclasses import replace
 from typing import TYPE_CHECKING
 
+from split_lint.analysis.domain.copying import replace
 from split_lint.analysis.domain.values import (
     Array,
     Items,
@@ -52,7 +52,7 @@ def attribute(frame: Frame, node: ast.Attribute) -> Value:
 
 def identified(value: Value) -> Value:
     """An array or layer with an identity, so that it is known which one unseen code was given."""
-    is_bare = isinstance(value, Array | Layer) and not value.ids
+    is_bare = isinstance(value, (Array, Layer)) and not value.ids
     return replace(value, ids=frozenset({object()})) if is_bare else value
 
 
@@ -73,7 +73,7 @@ def after_call(frame: Frame, call: Invocation) -> None:
 
 def _is_known_code(call: Invocation) -> bool:
     if call.callee is None:
-        return isinstance(call.base, Array | Items | Mapping | Text)
+        return isinstance(call.base, (Array, Items, Mapping, Text))
     return isinstance(call.callee, Layer) or _is_from_a_library(call.callee)
 
 

@@ -9,9 +9,9 @@ from __future__ import annotations
 import ast
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
-from dataclasses import replace
 from functools import cached_property
 
+from split_lint.analysis.domain.copying import replace
 from split_lint.analysis.interpreter.expressions import Expressions
 from split_lint.analysis.interpreter.frames import Frame
 from split_lint.analysis.interpreter.statements import Statements

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import ast
 import re
-from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from split_lint.analysis.domain.arguments import Arguments
+from split_lint.analysis.domain.copying import replace
 from split_lint.analysis.domain.packing import BLANK, LOST, Factor, Trail
 from split_lint.analysis.domain.shapes import Shape
 from split_lint.analysis.domain.values import (
@@ -48,7 +48,7 @@ _WEIGHTS = ("bias", "kernel", "weight")
 
 
 def with_trail(value: Value, trail: Trail | None) -> Value:
-    is_array = isinstance(value, Array | Unknown | Float) or getattr(value, "kind", "") == "slice"
+    is_array = isinstance(value, (Array, Unknown, Float)) or getattr(value, "kind", "") == "slice"
     return replace(value, trail=trail) if is_array and trail is not value.trail else value
 
 
@@ -92,7 +92,7 @@ def _step(call: Invocation, library: str | None) -> Step:
         # `x.view(n, *rest)`
         given = Arguments([starting_with(call.values[:-1], call.values[-1], Items("tuple"))], {})
     first = call.passed[0].value if call.passed and not is_method else None
-    names = list(map(_label, first.elts)) if isinstance(first, ast.List | ast.Tuple) else []
+    names = list(map(_label, first.elts)) if isinstance(first, (ast.List, ast.Tuple)) else []
     return Step(
         call.name,
         library,

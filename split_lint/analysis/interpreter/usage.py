@@ -101,7 +101,7 @@ def _note_pieces_given(call: Invocation) -> None:
 def _use_of_first(name: str, others: list[Value]) -> str | None:
     if name in ("rearrange", "reshape", "unflatten", "view"):
         sizes = (size for value in others for size in (*value.parts, value))
-        is_own = any(isinstance(size, Int | Unknown) and int_of(size) is None for size in sizes)
+        is_own = any(isinstance(size, (Int, Unknown)) and int_of(size) is None for size in sizes)
         return "reshaped" if is_own else None
     if name in ("argmax", "argmin", "max", "mean", "median", "min") and not others:
         return "needs items"

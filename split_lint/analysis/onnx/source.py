@@ -143,7 +143,7 @@ def _read_node(graph: _Graph, operator: str, opset: int | None, given: Arguments
         lengths = constants[0] if len(constants) == 1 else Unknown()
     outputs = given.get(2, "outputs")
     # `make_node` skips an attribute that is None, which an unknown value may be.
-    attributes = {k: v for k, v in given.keywords.items() if not isinstance(v, Nothing | Unknown)}
+    attributes = {k: v for k, v in given.keywords.items() if not isinstance(v, (Nothing, Unknown))}
     is_vague = any(isinstance(given.keywords.get(key), Unknown) for key in ("split", "num_outputs"))
     return Node(
         operator,

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import NamedTuple
 
 from split_lint.analysis.domain import shapes
 from split_lint.analysis.domain.arguments import Arguments
+from split_lint.analysis.domain.copying import replace
 from split_lint.analysis.domain.origins import CONSTANT, MEASURED, Origin
 from split_lint.analysis.domain.shapes import Shape
 from split_lint.analysis.domain.values import (
@@ -73,10 +74,10 @@ class Operation:
 
 
 def _same_shape(op: Operation) -> Value:
-    if op.name == "dropout" and isinstance(op.input, Int | Items):
+    if op.name == "dropout" and isinstance(op.input, (Int, Items)):
         return Unknown()
     # Without a type, `type` gives the name of the present one.
-    if op.name == "type" and not isinstance(op.given.get(1, "dtype"), Reference | Unknown):
+    if op.name == "type" and not isinstance(op.given.get(1, "dtype"), (Reference, Unknown)):
         return Unknown()
     result = op.giving(op.shape, keeps_dtype=op.name in _KEEP_VALUES)
     if isinstance(op.input, Array):
@@ -118,7 +119,7 @@ def _reshape(op: Operation) -> Value:
     values = op.rest("shape", "newshape", "size")
     dims = dims_of(values)
     if dims is None or (op.name == "view" and op.library not in ("torch", None)):
-        is_shape = len(values) == 1 and isinstance(values[0], Items | Unknown)
+        is_shape = len(values) == 1 and isinstance(values[0], (Items, Unknown))
         is_shape &= op.name != "view" or op.library in ("torch", None)
         return op.giving(shape_from(values)) if is_shape else op.unknown()
     if op.library in ("paddle", None):
@@ -288,7 +289,7 @@ def _cumsum(op: Operation) -> Value:
     is_flat = op.shape.rank == 1 or (
         isinstance(op.input, Items)
         and op.input.items is not None
-        and not any(isinstance(v, Items | Array) for v in op.input.items)
+        and not any(isinstance(v, (Items, Array)) for v in op.input.items)
     )
     shape = Shape((totals.size,)) if is_flat else Shape((Expr.fresh(),)) if flattens else op.shape
     if not is_flat:

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable
-from dataclasses import replace
 from functools import reduce
 from itertools import accumulate
 
 from split_lint.analysis.domain.arguments import Arguments
+from split_lint.analysis.domain.copying import replace
 from split_lint.analysis.domain.origins import floored_quotient, ratio
 from split_lint.analysis.domain.packing import Trail
 from split_lint.analysis.domain.shapes import ONE
@@ -49,7 +49,7 @@ ZERO = Expr.of(0)
 
 def rounded(value: Value | None, direction: str) -> Int:
     """`int`, `floor`, `ceil` or `round` of a value."""
-    if isinstance(value, Int | Unknown):
+    if isinstance(value, (Int, Unknown)):
         is_whole = isinstance(value, Int) or floored_quotient(value.origin)
         return Int(value.expr if is_whole else Expr.fresh(), origin=value.origin)
     if isinstance(value, Text) and (value.text or "").isdecimal() and len(value.text or "") < 19:
@@ -240,7 +240,7 @@ def _float(value: Value) -> Value:
 def _copy(value: Value) -> Value:
     if isinstance(value, Items):
         return as_items(value, value.kind)
-    return value if isinstance(value, Int | Float | Array | Unknown) else Unknown()
+    return value if isinstance(value, (Int, Float, Array, Unknown)) else Unknown()
 
 
 def _namespace(given: Arguments) -> Value:

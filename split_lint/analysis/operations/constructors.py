@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable
-from dataclasses import replace
 from functools import partial
 
 from split_lint.analysis.domain.arguments import Arguments
+from split_lint.analysis.domain.copying import replace
 from split_lint.analysis.domain.origins import CONSTANT, UNKNOWN, role
 from split_lint.analysis.domain.shapes import Shape
 from split_lint.analysis.domain.values import (
@@ -119,7 +119,7 @@ def _dtype_adds_axis(name: str, given: Arguments) -> bool:
     dtype = None if name == "full_like" else given.get(2 if name == "full" else 1, "dtype")
     if isinstance(dtype, Text):
         return re.match(r"[\d(]", dtype.text or "") is not None
-    return isinstance(dtype, Items | Array)
+    return isinstance(dtype, (Items, Array))
 
 
 def _row(library: str, module: str, name: str) -> _Row | None:
@@ -205,7 +205,7 @@ def _is_plain_dtype(dtype: Value) -> bool:
 
 def _arange(library: str, given: Arguments) -> Array:
     bounds = given.positional[:3]
-    if not all(isinstance(bound, Int | Unknown) for bound in bounds):
+    if not all(isinstance(bound, (Int, Unknown)) for bound in bounds):
         dtype = "float" if "float" in map(dtype_of, bounds) else None
         return Array(library, Shape((Expr.fresh(),)), dtype)
     items = replace(range_items(Arguments(bounds, {})), ids=frozenset({object()}))

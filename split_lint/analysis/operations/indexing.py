@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
-
 from split_lint.analysis.domain.assumptions import assumed
+from split_lint.analysis.domain.copying import replace
 from split_lint.analysis.domain.origins import CONSTANT, MEASURED, UNKNOWN, Origin
 from split_lint.analysis.domain.shapes import ONE, Shape, permute, slice_length, swap
 from split_lint.analysis.domain.values import (
@@ -51,7 +50,7 @@ def attribute(base: Value, name: str) -> Value:
         if name in ("iloc", "loc", "T", "index", "columns"):
             return Pandas("indexer") if "loc" in name else Unknown(foreign=True)
         return Array("numpy", declared=True) if name == "values" else Unknown(foreign=True)
-    if name == "shape" and isinstance(base, Array | Unknown | Items):
+    if name == "shape" and isinstance(base, (Array, Unknown, Items)):
         return shape_value(shape_of(base))
     if isinstance(base, Array):
         return _array_attribute(base, name)
@@ -100,11 +99,11 @@ def subscript(base: Value, index: Value) -> Value:
 def _has_axes(index: Value) -> bool:
     """Whether only an array takes such an index."""
     is_tuple = isinstance(index, Items) and index.kind == "tuple"
-    return is_tuple and any(isinstance(part, Slice | Dots | Nothing) for part in index.parts)
+    return is_tuple and any(isinstance(part, (Slice, Dots, Nothing)) for part in index.parts)
 
 
 def _index_table(base: Pandas, index: Value) -> Value:
-    keeps = isinstance(index, Slice | Items | Array) or base.name == "DataFrame"
+    keeps = isinstance(index, (Slice, Items, Array)) or base.name == "DataFrame"
     name = "Series" if isinstance(index, Text) or base.name == "Series" else "DataFrame"
     is_cell = isinstance(index, Items) and index.kind == "tuple"
     return Pandas(name) if keeps and not is_cell else Unknown(foreign=True)
@@ -159,7 +158,7 @@ def item(items: Items, index: Value) -> Value:
     if items.shape_of is not None:
         return measured(items.shape_of.dim(position))
     element = another(items.element)
-    if isinstance(element, Int | Unknown) and element.expr.value is None:
+    if isinstance(element, (Int, Unknown)) and element.expr.value is None:
         expr = Expr.of(items.symbol.member(f"[{position}]"))
         return replace(element, expr=expr, origin=computed("item", items))
     return element
@@ -235,11 +234,11 @@ def numpy_scalar(dtype: str | None) -> Value:
 
 
 def _indexed_shape(shape: Shape, parts: tuple[Value, ...]) -> Shape:
-    if len(parts) == 1 and isinstance(parts[0], Array | Items | Unknown):
+    if len(parts) == 1 and isinstance(parts[0], (Array, Items, Unknown)):
         return _selected_rows(shape, parts[0])
     if not all(map(_is_basic_index, parts)):
         return Shape.unknown()
-    consumed = sum(isinstance(part, Slice | Int) for part in parts)
+    consumed = sum(isinstance(part, (Slice, Int)) for part in parts)
     dots = [i for i, part in enumerate(parts) if isinstance(part, Dots)]
     if shape.rest is None:
         fits = len(dots) <= 1 and consumed <= len(shape.dims)
@@ -251,7 +250,7 @@ def _indexed_shape(shape: Shape, parts: tuple[Value, ...]) -> Shape:
 
 
 def _is_basic_index(part: Value) -> bool:
-    return isinstance(part, Slice | Dots | Nothing) or (isinstance(part, Int) and not part.is_bool)
+    return isinstance(part, (Slice, Dots, Nothing)) or (isinstance(part, Int) and not part.is_bool)
 
 
 def _basically_indexed(shape: Shape, parts: tuple[Value, ...], consumed: int) -> Shape:

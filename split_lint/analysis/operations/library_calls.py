@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import sys
-from dataclasses import replace
 
 from split_lint.analysis.domain.arguments import Arguments
+from split_lint.analysis.domain.copying import replace
 from split_lint.analysis.domain.shapes import Shape
 from split_lint.analysis.domain.values import (
     Array,
@@ -146,7 +146,7 @@ def _may_be_no_ndarray(name: str, first: Value | None) -> bool:
 
 
 def _numpy_scalar(value: Value | None, dtype: str | None) -> Value:
-    if not isinstance(value, Int | Float) or getattr(value, "may_be_array", False):
+    if not isinstance(value, (Int, Float)) or getattr(value, "may_be_array", False):
         return Unknown(numeric=True)
     if dtype == "int":
         return replace(builtin_calls.rounded(value, "int"), is_numpy=True)
@@ -193,6 +193,6 @@ def _table_method(base: Pandas, name: str) -> Value:
 def _may_have_array_method(base: Value, name: str) -> bool:
     if isinstance(base, Unknown) and name in _ROW_COUNTS:
         return not base.foreign
-    if isinstance(base, Unknown | Items | Float):
+    if isinstance(base, (Unknown, Items, Float)):
         return name in _ARRAY_METHODS
     return isinstance(base, Array) or (isinstance(base, Int) and name == "item")

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import operator
 from collections.abc import Callable
-from dataclasses import replace
 from typing import Any
 
 from split_lint.analysis.domain import shapes
+from split_lint.analysis.domain.copying import replace
 from split_lint.analysis.domain.origins import UNKNOWN, role
 from split_lint.analysis.domain.values import (
     MOST_ITEMS,
@@ -55,7 +55,7 @@ def boolean(value: bool | None) -> Int:
 
 def truth(value: Value) -> bool | None:
     """Whether the value is true, where that is certain."""
-    if isinstance(value, Int | Items):
+    if isinstance(value, (Int, Items)):
         number = (value.expr if isinstance(value, Int) else value.size).value
         return None if number is None or getattr(value, "kind", "") == "iterator" else bool(number)
     if isinstance(value, Text) and value.text is not None:
@@ -161,7 +161,7 @@ def _on_lists(symbol: str, left: Value, right: Value) -> Value:
         return Items("slice")
     if symbol == "+" and isinstance(left, Items) and isinstance(right, Items):
         return _concatenated(left, right)
-    if symbol == "*" and isinstance(other, Int | Unknown):
+    if symbol == "*" and isinstance(other, (Int, Unknown)):
         return _repeated(first, other)
     return Items("slice") if symbol == "+" else Unknown()
 

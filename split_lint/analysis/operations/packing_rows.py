@@ -93,7 +93,7 @@ def without_last(trail: Trail) -> Trail:
 
 def indexed(base: Value, index: Value) -> Trail:
     parts = index.items if isinstance(index, Items) and index.kind == "tuple" else (index,)
-    if parts is None or not all(isinstance(p, Slice | Dots | Nothing | Int) for p in parts):
+    if parts is None or not all(isinstance(p, (Slice, Dots, Nothing, Int)) for p in parts):
         return LOST
     layout = Layout.of(base)
     dots = next((i for i, part in enumerate(parts) if isinstance(part, Dots)), len(parts))

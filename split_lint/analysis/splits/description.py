@@ -136,7 +136,7 @@ def _kind(call: SplitCall) -> tuple[str | None, bool]:
     if kind := _kind_by_value(call.value, call.function) or _kind_by_signature(call):
         return kind, True
     value = call.value
-    if not isinstance(value, Unknown | Float):
+    if not isinstance(value, (Unknown, Float)):
         return None, False
     # A number that the array's own shape is made of cannot be a list.
     in_shape = {symbol for dim in shape_of(call.array_value).dims for symbol in dim.symbols}
@@ -232,7 +232,7 @@ def result_of(call: SplitCall) -> Value:
     """The list of pieces, each with its shape."""
     source = call.array_value
     library = call.library
-    keeps_type = library in ("numpy", None) and isinstance(source, Array | Unknown)
+    keeps_type = library in ("numpy", None) and isinstance(source, (Array, Unknown))
     template = derived(getattr(source, "library", None) if keeps_type else library, Shape(), source)
     template.dtype, template.split = dtype_of(source), call.uses
     call.uses.axis = call.axis

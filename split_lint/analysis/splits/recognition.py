@@ -251,7 +251,7 @@ def _is_amount(value: Value) -> bool:
     if isinstance(value, Items):
         items = value.items or (value.element or Unknown(),)
         return value.kind != "slice" and all(
-            isinstance(item, Int | Unknown | Array) for item in items
+            isinstance(item, (Int, Unknown, Array)) for item in items
         )
     return isinstance(value, Int) or (isinstance(value, Unknown) and value.numeric)
 
@@ -278,10 +278,10 @@ def _reads_like_a_split(
     if _names_an_axis(arguments):
         return True
     first, *others = arguments
-    if not all(isinstance(other.value, Int | Unknown) for other in others):
+    if not all(isinstance(other.value, (Int, Unknown)) for other in others):
         return False
     could_be_amount = _is_amount(first.value) or (
-        isinstance(first.value, Array | Items | Unknown)
+        isinstance(first.value, (Array, Items, Unknown))
         and not getattr(first.value, "foreign", False)
     )
     # What looks like an array may be one of strings, or one string taken from it.

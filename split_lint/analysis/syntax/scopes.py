@@ -53,7 +53,7 @@ class Scopes:
 
 
 def _body(scope: ast.AST) -> list[ast.stmt]:
-    return scope.body if isinstance(scope, ast.Module | Definition) else []
+    return scope.body if isinstance(scope, (ast.Module, Definition)) else []
 
 
 def _does_something(node: ast.AST) -> bool:

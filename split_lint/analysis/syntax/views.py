@@ -41,7 +41,7 @@ def _index_applied_to(use: Found) -> ast.expr | None:
 def _takes_view(use: Found) -> bool:
     above = use.above
     # What is taken out of a container again is not looked at here.
-    if isinstance(above, ast.List | ast.Tuple | ast.Dict):
+    if isinstance(above, (ast.List, ast.Tuple, ast.Dict)):
         return last_name(getattr(_further_up(use, 2), "func", None)) not in _JOINS
     if type(above) is ast.Attribute:
         is_listed = above.attr == "cpu" and last_name(_further_up(use, 3)) == "tolist"
@@ -64,10 +64,10 @@ def _takes_items(use: Found) -> bool:
     above = use.above
     if _index_applied_to(use):
         return last_name(_further_up(use, 2)) != "item"
-    if isinstance(above, ast.For | ast.comprehension):
+    if isinstance(above, (ast.For, ast.comprehension)):
         return above.iter is use.node
     if isinstance(above, ast.Assign):
-        return isinstance(above.targets[0], ast.Tuple | ast.List)
+        return isinstance(above.targets[0], (ast.Tuple, ast.List))
     return type(above) is ast.Call and last_name(above.func) in ("enumerate", "list", "zip")
 
 
