@@ -18,7 +18,7 @@ from typing import Generic, TypeVar, cast
 
 MOST_SECONDS = 60
 # About 230 MB.
-_MOST_OBJECTS = 2_300_000
+_MOST_OBJECTS = 1_200_000
 Task = TypeVar("Task")
 Result = TypeVar("Result")
 
@@ -109,9 +109,9 @@ def _serve(work: Callable[[Task], Result], connection: Connection) -> None:
     threading.Thread(target=_exit_with_parent, daemon=True).start()
     # Collecting the trees would take a sixth of the time. A full worker is replaced instead.
     gc.disable()
-    limit = sys.getallocatedblocks() + _MOST_OBJECTS
+    limit = gc.get_count()[0] + _MOST_OBJECTS
     while True:
-        connection.send((work(connection.recv()), sys.getallocatedblocks() > limit))
+        connection.send((work(connection.recv()), gc.get_count()[0] > limit))
 
 
 def _exit_with_parent() -> None:

@@ -279,6 +279,8 @@ def _lift(value: Expr | int) -> Expr:
 
 
 def _multiply(left: Monomial, right: Monomial, sign: int) -> Monomial:
+    if not right or (not left and sign == 1):
+        return left or right
     powers = dict(left)
     for atom, power in right:
         powers[atom] = powers.get(atom, 0) + sign * power

@@ -17,6 +17,8 @@ _WITHOUT_CODE = frozenset(
     {"arg", "asname", "attr", "conversion", "ctx", "is_async", "kwd_attrs", "level", "module"}
     | {"name", "op", "ops", "rest", "simple", "str", "type_comment", "type_ignores"}
 )
+# `{**other}` has no key, and a keyword-only parameter may have no default.
+_WITH_GAPS = frozenset({ast.Dict, ast.arguments})
 _LEAVES = (ast.Name, ast.Constant, ast.Global, ast.Nonlocal, ast.MatchSingleton)
 
 
@@ -25,12 +27,12 @@ def children(node: ast.AST) -> list[ast.AST]:
     found: list[ast.AST] = []
     kind: type = type(node)
     for name in _fields(kind):
-        value = getattr(node, name, None)
-        if type(value) is list:
-            found += filter(None, value)
-        elif value is not None:
-            found.append(value)
-    return found
+        if value := getattr(node, name, None):
+            if type(value) is list:
+                found += value
+            else:
+                found.append(value)
+    return [*filter(None, found)] if kind in _WITH_GAPS else found
 
 
 @cache

@@ -12,7 +12,7 @@ from functools import cached_property
 from itertools import accumulate
 from typing import NamedTuple
 
-from split_lint.source.nodes import block_fields, children, first_row, last_name
+from split_lint.source.nodes import block_fields, children, last_name
 
 
 class Found(NamedTuple):
@@ -37,9 +37,11 @@ class Syntax:
     def __init__(self, module: ast.Module, lines: list[str], line_starts: list[int]) -> None:
         self.module = module
         self._lines, self._line_starts = lines, line_starts
+        self._rows_with: dict[str, list[int]] = {}
         text = "\n".join(lines)
         # Python normalises names, so the one in a node may differ from its spelling.
         self.text = text if text.isascii() else unicodedata.normalize("NFKC", text)
+        self._is_as_written = self.text == text and len(text) == line_starts[-1] + len(lines[-1])
 
     def span(self, node: ast.expr | ast.stmt) -> tuple[int, int]:
         """The node's offsets in the document."""
@@ -59,7 +61,7 @@ class Syntax:
     @cached_property
     def _row_starts(self) -> list[int]:
         """Where each row starts in `text`, and where one more would."""
-        if self.text.isascii() and len(self.text) == self._line_starts[-1] + len(self._lines[-1]):
+        if self._is_as_written:
             return [*self._line_starts, len(self.text) + 1]
         return [0, *accumulate(len(line) + 1 for line in self.text.split("\n"))]
 
@@ -72,7 +74,9 @@ class Syntax:
         return self.rows_at(match.start() for match in re.finditer(pattern, self.text))
 
     def rows_with(self, word: str) -> list[int]:
-        return self.rows_at(self._offsets_of(word))
+        if word not in self._rows_with:
+            self._rows_with[word] = self.rows_at(self._offsets_of(word))
+        return self._rows_with[word]
 
     def _offsets_of(self, word: str) -> Iterator[int]:
         text = self.text
@@ -85,8 +89,7 @@ class Syntax:
             start = text.find(word, end)
 
     def may_mention(self, node: ast.stmt, word: str) -> bool:
-        starts = self._row_starts
-        return self.text.find(word, starts[first_row(node) - 1], starts[node.end_lineno or 0]) >= 0
+        return _reaches(node, self.rows_with(word))
 
     def nodes_on(self, rows: Sequence[int], into_expressions: bool = True) -> Iterator[Found]:
         """The nodes that reach one of these sorted rows, outer and earlier ones first."""

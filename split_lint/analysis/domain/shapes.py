@@ -173,13 +173,15 @@ def broadcast(first: Shape, second: Shape) -> Shape:
             for shape in (first, second)
         )
         # A length that cannot be 1 decides; a lone symbol may be 1, and then the other does.
-        decided = [dim for dim in (a, b) if _cannot_be_one(dim)]
-        dims.append(a if b in (a, ONE) else b if a == ONE else next(iter(decided), Expr.fresh()))
+        decided = filter(_cannot_be_one, (a, b))
+        dims.append(a if b in (a, ONE) else b if a == ONE else next(decided, Expr.fresh()))
     return Shape.of(dims) if first.rest is None is second.rest else Shape.unknown(*dims)
 
 
 def _cannot_be_one(dim: Expr) -> bool:
-    return any(dim.divided_by(n) for n in (2, 3)) if dim.value is None else dim.value != 1
+    if dim.value is not None:
+        return dim.value != 1
+    return any(all(factor % n == 0 for factor in dim.terms.values()) for n in (2, 3))
 
 
 def matmul(first: Shape, second: Shape) -> Shape:

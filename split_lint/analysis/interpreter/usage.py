@@ -71,9 +71,9 @@ def note_call(frame: Frame, call: Invocation, is_split: bool) -> None:
 def _note_other_call(frame: Frame, call: Invocation) -> None:
     name = call.name
     if name not in PURE_CALLS:
-        frame.notes.handed_on.update(
-            s for v in call.values if (e := expr_of(v)) and (s := e.symbol)
-        )
+        for value in call.values:
+            if (expr := expr_of(value)) and expr.symbol:
+                frame.notes.handed_on.add(expr.symbol)
     if call.callee is None:
         note_container(call.base if name not in ("count", "index") else None)
         if name in CONTAINER_ATTRIBUTES or library_calls.is_array_method(name):

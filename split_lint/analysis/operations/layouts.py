@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import re
 from collections.abc import Mapping, Sequence
+from itertools import accumulate
+from operator import mul
 from typing import NamedTuple
 
 from split_lint.analysis.domain.packing import (
@@ -111,8 +113,9 @@ def _take(factors: list[Factor], sizes: Sequence[Expr]) -> list[Packing]:
     """The first factors that make each size, for as long as some do. They leave the list."""
     taken = []
     for size in sizes:
-        counts = range(len(factors) + 1) if size.value != -1 else ()
-        count = next((n for n in counts if length_of(tuple(factors[:n])) == size), None)
+        lengths = accumulate((factor.length for factor in factors), mul, initial=Expr.of(1))
+        counts = (n for n, length in enumerate(lengths) if length == size)
+        count = next(counts, None) if size.value != -1 else None
         if count is None:
             break
         taken.append(tuple(factors[:count]))

@@ -43,8 +43,9 @@ class Reflection:
     @cached_property
     def has_unseen_reshapes(self) -> bool:
         """Whether any array may get another shape, through a string or an unbound method."""
-        words = [word for word in (*RESHAPERS, "setattr") if word in self._syntax.text]
-        rows = sorted({row for word in words for row in self._syntax.rows_with(word)})
+        rows = sorted(
+            {row for word in (*RESHAPERS, "setattr") for row in self._syntax.rows_with(word)}
+        )
         return any(_reshapes_by_name(found.node) for found in self._syntax.nodes_on(rows))
 
     @cached_property
