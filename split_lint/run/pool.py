@@ -17,8 +17,8 @@ from multiprocessing.connection import Connection, wait
 from typing import Generic, TypeVar, cast
 
 MOST_SECONDS = 60
-# About 230 MB.
-_MOST_OBJECTS = 1_200_000
+# About 220 MB.
+_MOST_OBJECTS = 1_000_000
 Task = TypeVar("Task")
 Result = TypeVar("Result")
 

@@ -67,7 +67,8 @@ def statements_in(body: Iterable[ast.AST]) -> Iterator[ast.AST]:
         node = stack.pop()
         yield node
         if not isinstance(node, Definition):
-            for name in block_fields(type(node)):
+            kind: type = type(node)
+            for name in block_fields(kind):
                 stack += getattr(node, name)
 
 

@@ -126,7 +126,8 @@ class Syntax:
         stack = [Found(self.module)]
         while stack:
             found = stack.pop()
-            by_kind[kind := type(found.node)].append(found)
+            kind: type = type(found.node)
+            by_kind[kind].append(found)
             for name in reversed(block_fields(kind)):
                 for node in reversed(getattr(found.node, name)):
                     stack.append(Found(node, found))

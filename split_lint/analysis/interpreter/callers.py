@@ -4,18 +4,19 @@ from __future__ import annotations
 
 import ast
 from collections import Counter, deque
+from collections.abc import Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
 from split_lint.analysis.domain.arguments import Arguments
 from split_lint.analysis.domain.copying import replace
-from split_lint.analysis.domain.values import Unknown
+from split_lint.analysis.domain.values import Unknown, held_by
 from split_lint.analysis.interpreter.frames import Frame, Guards, Purpose
 from split_lint.analysis.interpreter.functions import NO_CALLER
-from split_lint.analysis.interpreter.objects import Instance, Routine
+from split_lint.analysis.interpreter.objects import Class, Instance, Routine
 from split_lint.analysis.syntax.effects import Effects
 from split_lint.semantics.errors import EXPECTED
 from split_lint.semantics.names import CALL_METHODS
-from split_lint.source.nodes import Definition
+from split_lint.source.nodes import Definition, FunctionNode, dotted_name
 from split_lint.source.syntax import Found, Syntax
 
 if TYPE_CHECKING:
@@ -23,6 +24,7 @@ if TYPE_CHECKING:
 
 _DEEPEST_CALLER = 3
 _MOST_CALLERS = 32
+_CLASS_TESTS = ("isinstance", "issubclass", "super")
 
 
 def scopes_with_callers(syntax: Syntax, holders: set[ast.AST]) -> set[ast.AST]:
@@ -37,7 +39,7 @@ def scopes_with_callers(syntax: Syntax, holders: set[ast.AST]) -> set[ast.AST]:
     while names:
         seen.add(name := names.pop())
         for found in syntax.mentions(name):
-            if not _is_annotation_or_base(found.node, found.above):
+            if not _is_only_named(found):
                 scopes.update(found.around())
                 names |= _other_names(found) - seen
     return scopes
@@ -56,8 +58,15 @@ def _other_names(found: Found) -> set[str]:
     return set()
 
 
-def _is_annotation_or_base(node: ast.AST, above: ast.AST | None) -> bool:
-    return isinstance(above, (ast.arg, ast.ClassDef)) or node is getattr(above, "annotation", None)
+def _is_only_named(found: Found) -> bool:
+    """In an annotation, as a base, or in a test of an object's class: nothing calls it there."""
+    while isinstance(found.above, (ast.Tuple, ast.BinOp)) and found.parent:
+        found = found.parent
+    node, above = found.node, found.above
+    if isinstance(above, ast.Call):
+        return node is not above.func and dotted_name(above.func) in _CLASS_TESTS
+    annotations = (getattr(above, "annotation", None), getattr(above, "returns", None))
+    return isinstance(above, ast.ClassDef) or node in annotations
 
 
 class _Request(NamedTuple):
@@ -73,6 +82,18 @@ class Callers:
         self._requests: deque[_Request] = deque()
         # Functions that the file calls in order to see them fail.
         self.expected: set[ast.AST] = set()
+        # The functions, and their statements, that are run only for the calls that they make.
+        self.scopes: set[ast.AST] = set()
+
+    def statements_to_run(self, node: FunctionNode, frame: Frame) -> Iterator[ast.stmt]:
+        """A mere caller stops after its last call, unless it is left with something to follow."""
+        if node not in self.scopes or frame.purpose.is_quiet:
+            yield from node.body
+            return
+        end = max((n for n, s in enumerate(node.body, 1) if s in self.scopes), default=0)
+        yield from node.body[:end]
+        if frame.notes.was_given_pieces or _holds_own_code(frame):
+            yield from node.body[end:]
 
     def note_call(self, routine: Routine, given: Arguments, frame: Frame, premise: str) -> None:
         """Ask for a function to be run again with these arguments, should it hold a split."""
@@ -120,6 +141,20 @@ class Callers:
                 program.run(routine, given, frame)
         for node in self.expected:
             program.records.expect_errors_in(node)
+
+
+def _holds_own_code(frame: Frame) -> bool:
+    """Whether it has a function, class or object of the project's, which it may yet call."""
+    bound = (value for history in frame.names.history.values() for value in history)
+    values = (
+        part
+        for value in bound
+        for part in (value, getattr(value, "element", None), *held_by(value))
+    )
+    return bool(frame.names.routines) or any(
+        isinstance(value, (Routine, Class)) or (isinstance(value, Instance) and value.premise)
+        for value in values
+    )
 
 
 def _tells_more(routine: Routine, given: Arguments) -> bool:

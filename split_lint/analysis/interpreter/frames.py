@@ -86,6 +86,8 @@ class Notes:
     stored: dict[str, list[Stored]] = field(default_factory=dict)
     # The keys whose order has been worked out.
     sorted_keys: set[Symbol] = field(default_factory=set)
+    # A function that it called has split, so the pieces may be here now.
+    was_given_pieces: bool = False
     # In a strict run: what it has refused to take for granted, in words.
     distrusted: list[str] = field(default_factory=list)
 
