@@ -230,4 +230,6 @@ def test_what_a_run_shows_and_what_is_ordinary(tmp_path):
     assert messages.keys() == expected.keys()
     for row, words in expected.items():
         assert words in messages[row] and "recorded run" in messages[row]
+    size_as_count, raised = (item["help"] for item in found[-2:])
+    assert "500 pieces" in size_as_count and "`np.array_split` would give" in raised
     assert {item["severity"] for item in found} == {"warning"}
