@@ -7,7 +7,7 @@ import os
 import re
 import sys
 from dataclasses import dataclass, field
-from functools import cache, lru_cache
+from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -185,7 +185,7 @@ def is_plain_entry(entry: Entry, node: ImportNode) -> bool:
     )
 
 
-@cache
+@lru_cache(maxsize=4096)
 def _natural(name: str) -> list[str]:
     return [
         part.zfill(12) if part.isdigit() else part for part in re.findall(r"\d+|\D", name.lower())

@@ -145,7 +145,7 @@ class Expr:
         if type(self.symbol) is Symbol:
             return {self.symbol}
         found: set[Symbol] = set()
-        for atom in self.atoms if self.value is None else ():
+        for atom in self.atoms:
             inside = isinstance(atom, Quotient) and atom.dividend.symbols | atom.divisor.symbols
             found |= inside or {atom}
         return found

@@ -17,8 +17,6 @@ _WITHOUT_CODE = frozenset(
     {"arg", "asname", "attr", "conversion", "ctx", "is_async", "kwd_attrs", "level", "module"}
     | {"name", "op", "ops", "rest", "simple", "str", "type_comment", "type_ignores"}
 )
-# `{**other}` has no key, and a keyword-only parameter may have no default.
-_WITH_GAPS = frozenset({ast.Dict, ast.arguments})
 _LEAVES = (ast.Name, ast.Constant, ast.Global, ast.Nonlocal, ast.MatchSingleton)
 
 
@@ -29,10 +27,10 @@ def children(node: ast.AST) -> list[ast.AST]:
     for name in _fields(kind):
         if value := getattr(node, name, None):
             if type(value) is list:
-                found += value
+                found += filter(None, value)
             else:
                 found.append(value)
-    return [*filter(None, found)] if kind in _WITH_GAPS else found
+    return found
 
 
 @cache
@@ -52,11 +50,11 @@ def walk(*roots: ast.AST) -> Iterator[ast.AST]:
 def blocks_of(node: ast.AST) -> list[list[ast.AST]]:
     """The bodies and clauses of a compound statement."""
     kind: type = type(node)
-    return [getattr(node, name) for name in block_fields(kind)]
+    return [getattr(node, name) for name in _block_fields(kind)]
 
 
 @cache
-def block_fields(kind: Any) -> list[str]:
+def _block_fields(kind: Any) -> list[str]:
     return [name for name in _BLOCKS if name in kind._fields]
 
 
@@ -67,9 +65,8 @@ def statements_in(body: Iterable[ast.AST]) -> Iterator[ast.AST]:
         node = stack.pop()
         yield node
         if not isinstance(node, Definition):
-            kind: type = type(node)
-            for name in block_fields(kind):
-                stack += getattr(node, name)
+            for block in blocks_of(node):
+                stack += block
 
 
 def first_row(node: ast.stmt) -> int:

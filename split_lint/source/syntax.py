@@ -12,7 +12,7 @@ from functools import cached_property
 from itertools import accumulate
 from typing import NamedTuple
 
-from split_lint.source.nodes import block_fields, children, last_name
+from split_lint.source.nodes import blocks_of, children, last_name
 
 
 class Found(NamedTuple):
@@ -60,10 +60,10 @@ class Syntax:
 
     @cached_property
     def _row_starts(self) -> list[int]:
-        """Where each row starts in `text`, and where one more would."""
+        """Where each row starts in `text`."""
         if self._is_as_written:
-            return [*self._line_starts, len(self.text) + 1]
-        return [0, *accumulate(len(line) + 1 for line in self.text.split("\n"))]
+            return self._line_starts
+        return [0, *accumulate(len(line) + 1 for line in self.text.split("\n")[:-1])]
 
     def rows_at(self, offsets: Iterator[int]) -> list[int]:
         """The rows of offsets into `text`."""
@@ -126,11 +126,9 @@ class Syntax:
         stack = [Found(self.module)]
         while stack:
             found = stack.pop()
-            kind: type = type(found.node)
-            by_kind[kind].append(found)
-            for name in reversed(block_fields(kind)):
-                for node in reversed(getattr(found.node, name)):
-                    stack.append(Found(node, found))
+            by_kind[type(found.node)].append(found)
+            for block in reversed(blocks_of(found.node)):
+                stack += [Found(node, found) for node in reversed(block)]
         return by_kind
 
 

@@ -17,7 +17,9 @@ else:
             return dataclasses.replace(original, **changes)
         copy = object.__new__(cls)
         for name in _field_names(cls):
-            setattr(copy, name, changes[name] if name in changes else getattr(original, name))
+            setattr(copy, name, changes.pop(name) if name in changes else getattr(original, name))
+        if changes:
+            raise TypeError(f"{cls.__name__} has no field {min(changes)!r}")
         if hasattr(copy, "__post_init__"):
             copy.__post_init__()
         return copy

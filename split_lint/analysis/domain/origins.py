@@ -49,12 +49,10 @@ class Origin(NamedTuple):
         return self._replace(inputs=inputs, depth=depth)
 
     def made_from(self, *sources: str) -> Origin:
-        step, inputs, name, _, value, depth, members = self
-        return Origin(step, inputs, name, frozenset(sources), value, depth, members)
+        return self._replace(sources=frozenset(sources))
 
     def resting_on(self, *members: tuple[str, str]) -> Origin:
-        step, inputs, name, sources, value, depth, own = self
-        return Origin(step, inputs, name, sources, value, depth, own.union(members))
+        return self._replace(members=self.members.union(members))
 
     def through(self, *steps: str) -> Origin:
         """What went into any number of these steps."""

@@ -40,9 +40,9 @@ def _hand_over(expressions: Expressions, call: Invocation) -> None:
     """The arguments go to code that is not followed."""
     if expressions.program.is_strict:
         distrust.after_call(expressions.frame, call)
-    for position, value in enumerate(call.values):
+    for position, (argument, value) in enumerate(zip(call.passed, call.values, strict=True)):
         may_be_out = position and call.name in WITH_POSITIONAL_OUT and isinstance(value, Array)
-        if may_be_out or not (call.passed[position].star or call.name in PURE_CALLS):
+        if may_be_out or not (argument.star or call.name in PURE_CALLS):
             expressions.names.escape(value)
 
 
