@@ -16,8 +16,8 @@
 
 - id: split-lint-fix
   name: split-lint (fix)
-  description: Apply the safe fixes. Needs api-module or fix-style to be set in pyproject.toml.
-  entry: split-lint check --force-exclude --fix --require-fix-settings
+  description: Apply the safe fixes.
+  entry: split-lint check --force-exclude --fix
   language: python
   types_or: [python, pyi, jupyter]
   require_serial: true

@@ -159,7 +159,8 @@ class Block:
         earlier = [i for i, entry in enumerate(entries) if self._order(entry) <= self._order(new)]
         index = earlier[-1] + 1 if earlier else 0
         # In an unsorted block, what stands before the package's first import may set the path.
-        sibling = self.first_import_of(wanted.module.partition(".")[0])
+        package = wanted.module.partition(".")[0]
+        sibling = self.first_import_of(package) if package else None
         entries.insert(max(index, entries.index(sibling) if sibling in entries else 0), new)
 
     def _section(self, entry: Entry) -> int:
@@ -173,6 +174,8 @@ class Block:
         return (
             self._section(entry),
             is_from,
+            # The furthest relative import comes first.
+            len(entry.module.lstrip(".")) - len(entry.module),
             _natural(entry.module),
             _member_order(entry.node.names[0]),
         )

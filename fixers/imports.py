@@ -9,13 +9,16 @@ from functools import cached_property
 from itertools import count
 
 from split_lint.finding import Edit, Import, Rewrite
+from split_lint.fixers.api_home import ApiHome
 from split_lint.fixers.import_blocks import Block, line_of
 from split_lint.fixers.orphans import Orphans
 from split_lint.fixers.preamble import Preamble, path_is_set_at, read_preamble
 from split_lint.fixers.surroundings import Surroundings
+from split_lint.semantics.catalog import library_of
 from split_lint.semantics.function import short_module
-from split_lint.settings import DEFAULT_API_MODULE, Settings
+from split_lint.settings import Settings
 from split_lint.source.document import Document
+from split_lint.source.index.questions import Questions
 from split_lint.source.lexing import STRING_OR_COMMENT
 from split_lint.source.nodes import (
     Definition,
@@ -40,19 +43,19 @@ class Imports:
     ) -> None:
         self.document = document
         self._project = project_of(os.path.dirname(path), settings.root)
-        self.surroundings = Surroundings(document, path, settings.root)
-        # The package of a copied API, which may be found only once the path has been set.
-        self._package = settings.api.partition(".")[0] if settings.api != DEFAULT_API_MODULE else ""
+        self.questions = Questions(path, settings.root, asks=settings.proves_fixes)
+        self.surroundings = Surroundings(document, self.questions)
+        self.home = ApiHome(document, path, settings, self.questions)
         self._bindings: dict[tuple[str, str | None], Import] = {}
         self._present: set[Import] = set()
         self._needed_before = needed_before
         self._edits: dict[tuple[object, ...], list[Edit] | None] = {}
-        self._orphans = Orphans(document, self._project, self.surroundings.questions)
+        self._orphans = Orphans(document, self._project, self.questions)
 
     @cached_property
     def _path_is_set_at(self) -> int:
         """Where the first statement starts that follows all changes of the path; 0 for none."""
-        return path_is_set_at(self.document) if self._package else 0
+        return path_is_set_at(self.document) if self.home.package else 0
 
     @property
     def sets_path(self) -> bool:
@@ -76,6 +79,7 @@ class Imports:
             )
             self._present |= {found} if found else set()
             preferred = preferred or name or module
+            preferred = f"_{preferred}" if name and not found and self._meets_a_star else preferred
             aliases = (
                 preferred + "_" * n
                 if "." not in preferred or not n
@@ -86,6 +90,19 @@ class Imports:
                 module, name, next(filter(self._is_free, aliases))
             )
         return self._bindings[module, name]
+
+    @cached_property
+    def _meets_a_star(self) -> bool:
+        """Whether a star import could replace a new name, or pass it on. None takes `_name`."""
+        syntax = self.document.syntax
+        for node in (found.node for found in syntax.statements(ast.ImportFrom)):
+            assert isinstance(node, ast.ImportFrom)
+            if node.names[0].name == "*" and not library_of(imported_module(node)):
+                return True
+        assignments = (node for node in syntax.module.body if isinstance(node, ast.Assign))
+        listed = (node.value for node in assignments if dotted_name(node.targets[0]) == "__all__")
+        names_its_exports = any(isinstance(value, ast.List | ast.Tuple) for value in listed)
+        return not names_its_exports and self.questions.is_star_imported()
 
     def module(self, module: str) -> tuple[str, Import]:
         """The text that names a module, and the import that it takes."""
@@ -199,8 +216,8 @@ class Imports:
     @cached_property
     def _package_block(self) -> Block | None:
         """The first block that imports the API's package, and so shows that it can be found."""
-        blocks = self._preamble.blocks if self._package else []
-        return next((block for block in blocks if block.first_import_of(self._package)), None)
+        blocks = self._preamble.blocks if self.home.package else []
+        return next((block for block in blocks if block.first_import_of(self.home.package)), None)
 
     def _new_block(self, added: list[Import]) -> Edit:
         document, docstring, first = self.document, self._preamble.docstring, self._preamble.first

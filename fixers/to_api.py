@@ -17,7 +17,6 @@ def rewrite_to_api(
     imports: Imports,
     api_module: str,
     *,
-    safe: bool,
     xp: tuple[str, Import | None] | None = None,
 ) -> Rewrite | None:
     """`xp` names the module to split with, where it is not the one that the call used."""
@@ -58,7 +57,7 @@ def rewrite_to_api(
     if (edit := text.edit()) is None:
         return None
     releases = (call.root_name,) if call.root_name not in ("", module.partition(".")[0]) else ()
-    return Rewrite(f"Use `{function.name}`", edit, safe, tuple(needed), releases)
+    return Rewrite(f"Use `{function.name}`", edit, "", tuple(needed), releases)
 
 
 def can_rewrite(call: SplitCall) -> bool:

@@ -27,7 +27,7 @@ def explicit_keyword(function: Function, meaning: str) -> str | None:
     return next((k for k in _KEYWORDS.get(meaning, ()) if k in function.argument_keywords), None)
 
 
-def rewrite_to_native(call: SplitCall, imports: Imports, *, safe: bool) -> Rewrite | None:
+def rewrite_to_native(call: SplitCall, imports: Imports) -> Rewrite | None:
     if call.array is None or call.argument is None or call.reading is None or not can_rewrite(call):
         return None
     function, text = call.function, CallText(call, imports.document)
@@ -49,7 +49,7 @@ def rewrite_to_native(call: SplitCall, imports: Imports, *, safe: bool) -> Rewri
     _name_arguments(call, text, keyword)
     edit = text.edit()
     title = f"Use `{keyword}=`" if keyword else "Use `split_with_sizes`"
-    return edit and Rewrite(title, edit, safe, (), (call.root_name,) if as_method else ())
+    return edit and Rewrite(title, edit, "", (), (call.root_name,) if as_method else ())
 
 
 # Each of these sets the callee, and gives the argument's keyword: empty where it needs none, and

@@ -6,7 +6,6 @@ This file needs only the standard library, and runs on Python 3.9 and later.
 
 from __future__ import annotations
 
-import functools
 import importlib
 import itertools
 import numbers
@@ -163,10 +162,10 @@ def _ints(values: Any) -> list[int]:
     return [_whole(value) for value in (values.tolist() if hasattr(values, "tolist") else values)]
 
 
-def _positive(number: Any, what: str) -> int:
+def _positive(number: Any, what: str, error: type[ValueError] = ValueError) -> int:
     whole = _whole(number)
     if whole < 1:
-        raise ValueError(f"{what} must be 1 or more, not {whole}")
+        raise error(f"{what} must be 1 or more, not {whole}")
     return whole
 
 
@@ -177,15 +176,44 @@ def _uneven_error(length: int, count: int, axis: int) -> ValueError:
     )
 
 
-def _covering(lengths: Sequence[Any], length: Any, axis: int) -> list[Any]:
+def _covering(
+    lengths: Sequence[Any], length: Any, axis: int, error: type[ValueError] = ValueError
+) -> list[Any]:
     """The lengths with -1 replaced by the rest, once they are known to cover the axis."""
     negative = [n for n in lengths if isinstance(n, int) and n < 0]
     if negative not in ([], [_REST]):
-        raise ValueError(f"lengths may hold one -1 and no other negative number, not {lengths}")
+        raise error(f"lengths may hold one -1 and no other negative number, not {lengths}")
     rest = length - sum(lengths) - len(negative)
     if isinstance(rest, int) and (rest < 0 or (rest and not negative)):
-        raise ValueError(f"lengths {lengths} do not cover axis {axis}, which has length {length}")
+        raise error(f"lengths {lengths} do not cover axis {axis}, which has length {length}")
     return [rest if isinstance(n, int) and n < 0 else n for n in lengths]
+
+
+def _first_to_succeed(native: Any, general: Any, x: Any, amount: Any, axis: int, *more: Any) -> Any:
+    """The library's own pieces, or else those of the general way."""
+    if native is None:
+        return general(x, amount, axis, *more)
+    try:
+        return native(x, amount, axis)
+    except Exception as theirs:
+        try:
+            return general(x, amount, axis, *more)
+        except Exception as ours:
+            raise _caught_as_both(ours, theirs) from None
+
+
+def _caught_as_both(ours: Exception, theirs: Exception) -> Exception:
+    """Our clearer error, which a handler of the library's own class still catches."""
+    if isinstance(ours, type(theirs)):
+        return ours
+    if type(ours) is not ValueError or isinstance(theirs, ValueError):
+        return theirs
+    members = {"__str__": lambda _: str(ours), "__reduce__": lambda _: theirs.__reduce__()}
+    both: Any = type(type(theirs).__name__, (type(theirs), ValueError), members)
+    # The library's constructor may take other arguments.
+    error: Exception = both.__new__(both, *ours.args)
+    vars(error).update(vars(theirs))
+    return error
 
 
 class _Backend:
@@ -220,11 +248,9 @@ class _Backend:
 
     def by_count(self, x: Any, count: Any, axis: int, uneven: str) -> Any:
         native = self.exact if uneven == "error" else self.spread if uneven == "spread" else None
-        if native is not None:
-            try:
-                return native(x, count, axis)
-            except Exception:
-                pass  # The general way below either succeeds, or raises a clearer error.
+        return _first_to_succeed(native, self.cut_by_count, x, count, axis, uneven)
+
+    def cut_by_count(self, x: Any, count: Any, axis: int, uneven: str) -> Any:
         x, count = self.convert(x), _positive(count, "count")
         length = self.known_length(x, axis) if uneven == "allow_fewer" else self.length(x, axis)
         if uneven == "error":
@@ -250,11 +276,9 @@ class _Backend:
         return self.cut(x, list(range(size, length, size)), axis)
 
     def by_lengths(self, x: Any, lengths: Any, axis: int) -> Any:
-        if self.lengths is not None:
-            try:
-                return self.lengths(x, lengths, axis)
-            except Exception:
-                pass
+        return _first_to_succeed(self.lengths, self.cut_by_lengths, x, lengths, axis)
+
+    def cut_by_lengths(self, x: Any, lengths: Any, axis: int) -> Any:
         x, lengths = self.convert(x), _ints(lengths)
         length = self.length(x, axis)
         if length is None:
@@ -267,11 +291,9 @@ class _Backend:
         return self.cut(x, list(itertools.accumulate(sizes[:-1])), axis) if sizes else []
 
     def at(self, x: Any, indices: Any, axis: int) -> Any:
-        if self.indices is not None:
-            try:
-                return self.indices(x, indices, axis)
-            except Exception:
-                pass
+        return _first_to_succeed(self.indices, self.cut_at, x, indices, axis)
+
+    def cut_at(self, x: Any, indices: Any, axis: int) -> Any:
         return self.cut(self.convert(x), _ints(indices), axis)
 
     def cut(self, x: Any, indices: Sequence[Any], axis: int) -> list[Any]:
@@ -399,6 +421,10 @@ class _Paddle(_Backend):
         return list(self.indices(x, list(indices), axis))
 
 
+class _TorchValueError(ValueError, RuntimeError):
+    """PyTorch raises `RuntimeError` for a bad value, and a caller may wait for that."""
+
+
 class _Torch:
     """Holds no state and catches nothing before the native call, so that compilers can trace it."""
 
@@ -408,7 +434,7 @@ class _Torch:
         if isinstance(count, float):
             count = _whole(count)
         if type(count) is int and count < 1:
-            _positive(count, "count")
+            _positive(count, "count", _TorchValueError)
         if uneven == "allow_fewer":
             # A container such as TensorDict may have the method, and not support the function.
             is_container = not isinstance(x, torch.Tensor) and hasattr(type(x), "chunk")
@@ -432,7 +458,7 @@ class _Torch:
         if type(size) is not int and (isinstance(size, float) or type(size).__module__ == "numpy"):
             size = _whole(size)
         if type(size) is int and size < 1 and (size < 0 or x.shape[axis]):
-            _positive(size, "size")
+            _positive(size, "size", _TorchValueError)
         return torch.split(x, size, axis)
 
     def by_lengths(self, x: Any, lengths: Any, axis: int) -> Any:
@@ -443,11 +469,13 @@ class _Torch:
         for length in lengths if isinstance(lengths, (list, tuple)) else ():
             # `==` would force a symbolic length to take a value.
             if length is _REST:
-                return torch.split(x, _covering(lengths, x.shape[axis], axis), axis)
+                lengths = _covering(lengths, x.shape[axis], axis, _TorchValueError)
+                return torch.split(x, lengths, axis)
         try:
             return torch.split(x, lengths, axis)
         except RuntimeError:
-            return torch.split(x, _covering(_ints(lengths), x.shape[axis], axis), axis)
+            lengths = _covering(_ints(lengths), x.shape[axis], axis, _TorchValueError)
+            return torch.split(x, lengths, axis)
 
     def at(self, x: Any, indices: Any, axis: int) -> Any:
         import torch
@@ -493,7 +521,7 @@ def _as_numpy(x: Any) -> _NumPy:
     raise TypeError(f"cannot split a {type(x).__name__}; pass an array, or a module as xp=")
 
 
-_BACKENDS: dict[str, type[_Backend]] = {
+_BACKENDS: dict[str, Any] = {
     "cupy": _NumPy,
     "jax": _Jax,
     "jaxlib": _Jax,
@@ -571,7 +599,7 @@ def _scriptable(name: str) -> Any:
 
 
 for _function in (split_at, split_by_count, split_by_lengths, split_by_size):
-    vars(_function)["__prepare_scriptable__"] = functools.partial(_scriptable, _function.__name__)
+    vars(_function)["__prepare_scriptable__"] = lambda name=_function.__name__: _scriptable(name)
 
 
 class _NotToStatic:

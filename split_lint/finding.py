@@ -33,15 +33,28 @@ class Import(NamedTuple):
     alias: str
 
 
+class Copy(NamedTuple):
+    """A copy of the API that must be written, or widened by a library, before a fix can use it."""
+
+    file: str
+    library: str
+
+
 class Rewrite(NamedTuple):
     """One call's new text, with the imports that it needs and the names that it stops using."""
 
     title: str
     edit: Edit
-    safe: bool
+    # Why it is unsafe, in a few words. Empty for a safe one.
+    doubt: str = ""
     imports: tuple[Import, ...] = ()
     releases: tuple[str, ...] = ()
     could_be_exact: bool = False
+    copy: Copy | None = None
+
+    @property
+    def safe(self) -> bool:
+        return not self.doubt
 
 
 class LocatedEdit(NamedTuple):
@@ -54,8 +67,14 @@ class Fix(NamedTuple):
     """A rewrite as users see it: whole, with the edits to the imports."""
 
     title: str
-    safe: bool
+    doubt: str
     edits: tuple[LocatedEdit, ...]
+    # The copy of the API that `--fix` would write too.
+    creates: str | None = None
+
+    @property
+    def safe(self) -> bool:
+        return not self.doubt
 
 
 class Finding(NamedTuple):
@@ -83,7 +102,8 @@ class Finding(NamedTuple):
     @property
     def help(self) -> str | None:
         no_fix = self.why_no_fix and f"no fix: {self.why_no_fix}"
-        return "\n".join(filter(None, [*self.evidence, self.advice, no_fix])) or None
+        doubt = self.fix and self.fix.doubt and f"unsafe fix: {self.fix.doubt}"
+        return "\n".join(filter(None, [*self.evidence, self.advice, no_fix, doubt])) or None
 
     @property
     def severity(self) -> str:

@@ -45,6 +45,10 @@ class Settings(NamedTuple):
     baseline: str | None = None
     record: str | None = None
     show_notes: bool = False
+    # No user sets these. They say whether a fix asks about the project's other files, which takes
+    # time, and whether it may write a copy of the API.
+    proves_fixes: bool = True
+    writes_files: bool = True
 
     @property
     def api(self) -> str:

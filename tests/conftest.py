@@ -3,6 +3,8 @@ from pathlib import Path
 
 from hypothesis import HealthCheck, settings
 
+from split_lint.source import project
+
 settings.register_profile(
     "seeded",
     derandomize=True,
@@ -13,7 +15,8 @@ settings.register_profile(
 )
 settings.load_profile("seeded")
 
-# Whether lines are wrapped must not depend on a ruff that happens to be on PATH.
+# Whether lines are wrapped must not depend on a ruff that happens to be at hand.
+project.OWN_PROGRAMS = ""
 os.environ["PATH"] = os.pathsep.join(
     folder
     for folder in os.environ["PATH"].split(os.pathsep)

@@ -42,7 +42,7 @@ def set_up(changes: Changes, root: Path, reports: Sequence[tuple[Task, Report]])
             set_own_key(changes, pyproject, name, value)
     known: dict[Path, Located] = {shared: []}
     folders = sorted({task.settings.root for task, _ in reports})
-    fail_on = {folder: _join(changes, Path(folder), root, shared) for folder in folders}
+    fail_on = {folder: _fail_on_after(Path(folder), root) for folder in folders}
     for task, report in reports:
         settings = task.settings._replace(fail_on=fail_on[task.settings.root])
         known.setdefault(Path(settings.baseline or shared), []).extend(
@@ -56,16 +56,11 @@ def set_up(changes: Changes, root: Path, reports: Sequence[tuple[Task, Report]])
     return sorted((item for findings in new.values() for item in findings), key=lambda i: i[0])
 
 
-def _join(changes: Changes, member: Path, root: Path, shared: Path) -> str:
-    """Lead a member to the shared baseline if need be, and give its `fail-on` after `init`."""
+def _fail_on_after(member: Path, root: Path) -> str:
+    """A member with a table of its own takes only the baseline from the root."""
     source = configured_by(member)
-    chosen = _chosen(source)
-    if source is None or root not in source.parent.parents or _extends(source, root):
-        return chosen.get("fail-on", _FAIL_ON)
-    # Run from its own folder, it would not find the root's baseline.
-    if "baseline" not in chosen:
-        set_key(changes, source, (*OWN_TABLE, "baseline"), _relative(shared, source))
-    return chosen.get("fail-on", "note")
+    follows_root = source is None or root not in source.parent.parents or _extends(source, root)
+    return _chosen(source).get("fail-on", _FAIL_ON if follows_root else "note")
 
 
 def _chosen(pyproject: Path | None) -> dict[str, str]:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import contextlib
 import io
 import json
+import os
 import re
 import textwrap
 from collections.abc import Iterator
@@ -12,11 +13,13 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+from identify.identify import tags_from_path
 from ruamel.yaml import YAML
 from ruamel.yaml.error import YAMLError
 from ruamel.yaml.nodes import MappingNode, Node, ScalarNode
 
 from split_lint.adoption.changes import Changes, keeps_comments
+from split_lint.source.git import tracked_files
 
 _ID = "split-lint"
 _HOOK = f"""\
@@ -30,6 +33,12 @@ _HOOK = f"""\
       require_serial: true
 """
 Key = tuple[str, ...]
+
+
+def files_given(root: Path) -> list[str]:
+    """pre-commit also passes scripts with no suffix, and tracked files that git would ignore."""
+    files = filter(os.path.isfile, tracked_files(str(root)))
+    return [file for file in files if tags_from_path(file) & {"python", "pyi", "jupyter"}]
 
 
 def add_hook(changes: Changes, path: Path) -> bool:

@@ -17,6 +17,7 @@ from split_lint.analysis.domain.values import (
     Text,
     Value,
     expr_of,
+    shape_of,
     symbol_of,
 )
 from split_lint.analysis.domain.values import exprs_of as items_as_exprs
@@ -62,6 +63,10 @@ class Evidence(NamedTuple):
     is_wrapped: bool = False
     # The library has no such function or method; the call's is the one that the author knew.
     missing_from: str | None = None
+    # A function's input has shown itself to be an array, and no container.
+    input_is_array: bool = True
+    # Where only the file's imports name the library: the others whose method takes this call.
+    rivals: tuple[str, ...] = ()
 
 
 class Context(NamedTuple):
@@ -167,6 +172,15 @@ class SplitCall:
         return self.evidence.library_is_clear and (
             self.evidence.is_array or self.evidence.has_array_keyword
         )
+
+    @property
+    def kind_is_only_claimed(self) -> bool:
+        """The library takes an int or a list, and only an annotation or `tolist` says which."""
+        if not (self.function.on_int and self.function.on_list and origins.is_claimed(self.origin)):
+            return False
+        # A number that the array's own shape is made of cannot be a list.
+        in_shape = {symbol for dim in shape_of(self.array_value).dims for symbol in dim.symbols}
+        return self.number is None or not self.number.symbols <= in_shape
 
     @property
     def value(self) -> Value | None:

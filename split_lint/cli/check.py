@@ -8,23 +8,24 @@ import sys
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, nullcontext
 from functools import partial
-from typing import TextIO
+from typing import TYPE_CHECKING, TextIO
 
 from split_lint.cli import options, text_formats
-from split_lint.cli.terminal import Palette, counted, shown_path, warn
+from split_lint.cli.terminal import Palette, counted, printable, shown_path, warn
 from split_lint.finding import Finding, FixFailed, UsageError
-from split_lint.run import runner
+from split_lint.run import baselines, runner
 from split_lint.run.baselines import Baselines
 from split_lint.run.configuration import CHOICES
 from split_lint.run.task import Report, Task
+from split_lint.settings import Settings
+from split_lint.source.discovery import refuse_source
 from split_lint.source.reading import is_model
+
+if TYPE_CHECKING:
+    from split_lint.vendoring.files import NewCopies
 
 _TEXT_FORMATS = {"full": text_formats.full, "concise": text_formats.concise}
 _MACHINE_FORMATS = ("json", "github", "gitlab", "sarif")
-ALTERNATIVES = (
-    "run `split-lint vendor PACKAGE/_splits.py` to copy the API into your package and set "
-    '`api-module`, or set `fix-style = "native"` (`--fix-style native`), which adds no import'
-)
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -45,11 +46,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--diff", action="store_true", help="print the fixes as a diff, and write nothing"
     )
     options.add_fix_style_argument(fixes)
-    fixes.add_argument(
-        "--require-fix-settings",
-        action="store_true",
-        help="import split_lint.api only if api-module or fix-style is set",
-    )
     fixes.add_argument(
         "--add-noqa", action="store_true", help="suppress each finding with a comment"
     )
@@ -156,11 +152,13 @@ class _Check:
         # The same, less the notes that the `full` format only counts.
         self._listed: list[tuple[str, Finding]] = []
         self._changed: list[tuple[str, Report]] = []
-        self._was_withheld = False
+        self._new_copies: NewCopies | None = None
 
     def run(self) -> int:
         arguments = self._arguments
         tasks = options.tasks_from(arguments, self._stdin, self._configuration)
+        self._refuse_to_replace_inputs(tasks)
+        tasks = [task._replace(settings=self._for_this_run(task.settings)) for task in tasks]
         if self._mode != "write_baseline" and not arguments.no_baseline:
             tasks = list(map(self._baselines.attached, tasks))
         self._unmatched_sites = sum(map(_recorded_sites, tasks)) if self._mode == "check" else 0
@@ -172,23 +170,35 @@ class _Check:
             caches=self._caches,
         )
         shortcut = self._cached if self._caches else None
-        reports = runner.run(job, tasks, arguments.jobs, shortcut, arguments.quiet, fixes=True)
+        reports = runner.run(
+            job, tasks, arguments.jobs, shortcut, arguments.quiet, self._proves_fixes
+        )
         for task, report in reports:
             self._take(task, report)
         for located in (self._findings, self._listed):
             located.sort(key=lambda item: (item[0], item[1].start.cell or 0, item[1].start[:2]))
         self._changed.sort(key=lambda item: item[0])
         if self._mode == "write_baseline":
-            return self._write_baseline()
+            return self._write_baseline(tasks)
         status = self._show_diff() if self._mode == "diff" else self._show_findings()
-        if self._was_withheld:
-            raise UsageError(
-                "these fixes would import `split_lint.api`, which your project may not have, so "
-                "they were not "
-                'written. Set `fix-style = "api"` under [tool.split-lint] to depend on '
-                f"split-lint, or {ALTERNATIVES}"
-            )
         return 0 if arguments.exit_zero else status
+
+    @property
+    def _proves_fixes(self) -> bool:
+        """Only where a fix is written or handed on. A mark on a finding is not worth the search."""
+        return self._mode in ("fix", "diff") or self._arguments.output_format in ("json", "sarif")
+
+    def _for_this_run(self, settings: Settings) -> Settings:
+        return settings._replace(proves_fixes=self._proves_fixes, writes_files=self._stdin is None)
+
+    def _refuse_to_replace_inputs(self, tasks: list[Task]) -> None:
+        if target := self._arguments.output_file:
+            stored = {
+                file for t in tasks for file in (t.settings.baseline, t.settings.record) if file
+            }
+            refuse_source(target, [*stored, *(task.path for task in tasks)])
+        if target := self._arguments.write_baseline:
+            refuse_source(target)
 
     def _cached(self, task: Task, data: bytes) -> Report | None:
         if _recorded_sites(task):
@@ -205,15 +215,10 @@ class _Check:
         findings, settings = report.findings, task.settings
         self._unmatched_sites -= report.recorded_calls
         if report.new is not None:
-            is_unasked = report.imports_default_api and not (
-                settings.api_module or settings.fix_style
-            )
-            withholds = self._mode == "fix" and is_unasked and self._arguments.require_fix_settings
-            writes = self._mode != "diff" and self._stdin is None and not withholds
-            failure = runner.write_back(task, report) if writes else None
-            self._was_withheld |= withholds
-            if failure or withholds:
-                findings = [*filter(None, [failure]), *report.unfixed]
+            writes = self._mode != "diff" and self._stdin is None
+            failure = self._provide_copies(report) if report.copies else None
+            if failure := failure or (runner.write_back(task, report) if writes else None):
+                findings = [failure, *report.unfixed]
             else:
                 self._changed.append(
                     (task.path, report._replace(old=None, new=None) if writes else report)
@@ -234,6 +239,27 @@ class _Check:
             (task.path, f) for f in findings if f.severity != "note" or not hides_notes
         ]
 
+    def _provide_copies(self, report: Report) -> Finding | None:
+        from split_lint.vendoring.files import NewCopies
+
+        self._new_copies = self._new_copies or NewCopies(writes=self._mode == "fix")
+        try:
+            self._new_copies.provide(report.copies)
+        except OSError as error:
+            return FixFailed(f"The copy of the API cannot be written: {error.strerror}").finding
+        return None
+
+    @property
+    def _copy_hints(self) -> Iterator[str]:
+        for file, old in sorted(self._new_copies.before.items()) if self._new_copies else ():
+            name = printable(shown_path(file))
+            if self._mode == "diff":
+                yield f"Would write {name}, which the fixed code imports."
+            elif old is None:
+                yield f"Wrote {name}, which the fixed code imports: `git add` it."
+            else:
+                yield f"Added a library to {name}."
+
     @property
     def _uneven_hint(self) -> list[str]:
         fixed = (finding for _, report in self._changed for finding in report.unfixed)
@@ -244,20 +270,17 @@ class _Check:
     def _changes(self) -> int:
         return sum(report.changes for _, report in self._changed)
 
-    def _write_baseline(self) -> int:
-        from split_lint.engine import baseline
-
+    def _write_baseline(self, tasks: list[Task]) -> int:
         missing = [(path, finding) for path, finding in self._findings if not os.path.lexists(path)]
         if missing and self._stdin is None:
             raise UsageError(
                 f"{shown_path(missing[0][0])} does not exist, so the baseline is not written"
             )
-        baseline.write(self._arguments.write_baseline, self._findings)
+        target, searched = self._arguments.write_baseline, self._arguments.paths or ["."]
+        kept = baselines.rewrite(target, self._findings, tasks, [] if self._stdin else searched)
         if not self._arguments.quiet:
-            print(
-                f"Wrote {counted(len(self._findings), 'finding')} to "
-                f"{self._arguments.write_baseline}."
-            )
+            others = f", and kept {kept} that this run did not check" if kept else ""
+            print(f"Wrote {counted(len(self._findings), 'finding')} to {target}{others}.")
         return 0
 
     def _output(self, default: TextIO) -> AbstractContextManager[TextIO]:
@@ -269,10 +292,12 @@ class _Check:
         from split_lint.cli.diffs import print_diff
 
         with self._output(sys.stdout) as stream:
+            paint = Palette(stream, self._arguments.color)
             for path, report in self._changed:
                 assert report.old is not None and report.new is not None
-                paint = Palette(stream, self._arguments.color)
                 print_diff(path, report.old, report.new, paint, stream)
+            for path, old, new in self._new_copies.diffs() if self._new_copies else ():
+                print_diff(path, old, new, paint, stream)
         failures = [item for item in self._findings if item[1].code.startswith("SPL0")]
         for line in text_formats.concise(
             failures, Palette(sys.stderr, self._arguments.color), False
@@ -280,7 +305,7 @@ class _Check:
             print(line, file=sys.stderr)
         if not self._arguments.quiet:
             lines = [f"Would fix {counted(self._changes, 'call')}.", *self._uneven_hint]
-            print(*lines, sep="\n", file=sys.stderr)
+            print(*lines, *self._copy_hints, sep="\n", file=sys.stderr)
         return int(bool(self._changed or failures))
 
     def _show_findings(self) -> int:
@@ -293,12 +318,11 @@ class _Check:
             stream = sys.stderr
         with self._output(stream) as output:
             self._print(output)
+        if arguments.quiet or arguments.output_format in _MACHINE_FORMATS:
+            sys.stderr.writelines(f"{hint}\n" for hint in self._copy_hints)
         if not arguments.quiet and any(report.imports_default_api for _, report in self._changed):
             sys.stdout.flush()
-            warn(
-                "the fixed code imports `split_lint.api`, so your project now needs split-lint "
-                f"at run time. To avoid that, {ALTERNATIVES}."
-            )
+            warn("the fixed code imports `split_lint.api`, and so needs split-lint at run time")
         return int(bool(self._fails or (self._changed and arguments.exit_non_zero_on_fix)))
 
     def _print(self, stream: TextIO) -> None:
@@ -329,11 +353,14 @@ class _Check:
             return
         if self._arguments.fix_only:
             yield from [f"Fixed {counted(changes, 'call')}.", *self._uneven_hint] if changes else ()
+            yield from self._copy_hints
             return
         yield from text_formats.stale_entries(self._baselines.stale)
         if count := self._unmatched_sites:
             yield f"Ignored {counted(count, 'recorded call')} that the code no longer has."
         unlisted = len(findings) - len(self._listed)
-        yield from text_formats.summary(findings, changes, self._arguments.unsafe_fixes, unlisted)
+        yield from text_formats.summary(findings, changes, unlisted)
+        yield from text_formats.fixable(findings, self._arguments.unsafe_fixes, self._proves_fixes)
+        yield from self._copy_hints
         yield from self._uneven_hint
         yield from () if unlisted else text_formats.next_step(findings, self._fails)

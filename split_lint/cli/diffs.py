@@ -12,13 +12,14 @@ from split_lint.source.reading import decode, is_model, is_notebook
 _LINE = re.compile(rb"[^\n]*\n|[^\n]+")
 
 
-def print_diff(path: str, old: bytes, new: bytes, paint: Palette, stream: TextIO) -> None:
+def print_diff(path: str, old: bytes | None, new: bytes, paint: Palette, stream: TextIO) -> None:
+    """`old` is None for a new file."""
     name = printable(shown_path(path))
     if is_model(path):
         print(f"Binary file {name} would change", file=stream)
         return
-    pairs = [("", old, new)]
-    if is_notebook(path):
+    pairs = [("", old or b"", new)]
+    if old and is_notebook(path):
         sections = zip(decode(path, old).sections, decode(path, new).sections, strict=True)
         pairs = [
             (suffix, a.encode(errors="replace"), b.encode(errors="replace"))
@@ -27,9 +28,10 @@ def print_diff(path: str, old: bytes, new: bytes, paint: Palette, stream: TextIO
     stream.flush()
     for suffix, before, after in pairs:
         label = (name + suffix).encode()
+        source = b"/dev/null" if old is None else label
         # The file's own bytes, so that `patch` applies the diff whatever the encoding.
         for line in difflib.diff_bytes(
-            difflib.unified_diff, _LINE.findall(before), _LINE.findall(after), label, label
+            difflib.unified_diff, _LINE.findall(before), _LINE.findall(after), source, label
         ):
             if stream.isatty() or paint.enabled:
                 text = "\t".join(

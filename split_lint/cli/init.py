@@ -16,12 +16,12 @@ from split_lint.cli.diffs import print_diff
 from split_lint.cli.remarks import settings_remarks
 from split_lint.cli.terminal import Palette, counted, shown_path
 from split_lint.run import runner
+from split_lint.run.baselines import Baselines
 from split_lint.run.configuration import Configuration, is_module_name
 from split_lint.run.task import Report, Task
 from split_lint.source.discovery import discover
 from split_lint.source.modules import module_name
 from split_lint.source.project import nearest_root
-from split_lint.vendoring.copies import LIBRARIES
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -38,7 +38,12 @@ def _work(task: Task, data: bytes) -> Report:
 def run(arguments: argparse.Namespace) -> int:
     root, configuration = Path(nearest_root(os.getcwd()) or os.getcwd()), Configuration()
     paths = discover([str(root)], configuration.for_folder, False)
+    paths = sorted({*paths, *discover(hooks.files_given(root), configuration.for_folder, True)})
+    baselines = Baselines()
     tasks = [Task(path, configuration.for_file(path)) for path in paths]
+    tasks = [
+        baselines.attached(t) if os.path.isfile(t.settings.baseline or "") else t for t in tasks
+    ]
     reports = sorted(runner.run(_work, tasks, None), key=lambda item: item[0].path)
     changes, paint = Changes(), Palette(sys.stdout, arguments.color)
     ruff_codes.declare_codes(changes, _folders_of(paths, root))
@@ -87,14 +92,10 @@ def _describe(
         print("These go into the baseline. Look at each; `check --no-baseline` shows them again:")
         print(*text_formats.concise(bugs, paint, False), sep="\n")
     notes = sum(f.severity == "note" for _, report in reports for f in report.findings)
-    used = ",".join(name for name in LIBRARIES if name in libraries)
-    if notes and used and not reports[0][0].settings.api_module:
-        package = Counter(_package(task) for task, report in reports if report.items)
-        target = os.path.join(package.most_common(1)[0][0], "_splits.py")
-        print(
-            f"To clear the {counted(notes, 'note')} without a new dependency, run "
-            f"`split-lint vendor {target} --only {used}`, then `split-lint check --fix`."
-        )
+    # `--fix` leaves alone what a baseline holds.
+    held = {path for path, finding in known if finding.severity == "note"}
+    if cleared := sum(report.changes for task, report in reports if task.path not in held):
+        print(f"`split-lint check --fix` will clear {cleared} of the {counted(notes, 'note')}.")
 
 
 def _suggest_aliases(reports: list[tuple[Task, Report]]) -> None:
@@ -107,8 +108,3 @@ def _suggest_aliases(reports: list[tuple[Task, Report]]) -> None:
     if new:
         print("To check the callers of your own `split` too, add this to [tool.split-lint]:")
         print(f"aliases = {{ {', '.join(new)} }}")
-
-
-def _package(task: Task) -> str:
-    packages = [f for f in Path(task.path).parents if (f / "__init__.py").is_file()]
-    return os.path.relpath(packages[-1]) if packages else ""

@@ -54,7 +54,13 @@ def _json_fix(fix: Fix) -> Json:
         {"content": text, "location": point(start), "end_location": point(end), "cell": start.cell}
         for start, end, text in fix.edits
     ]
-    return {"applicability": "safe" if fix.safe else "unsafe", "message": fix.title, "edits": edits}
+    applicability = "safe" if fix.safe else "unsafe"
+    return {
+        "applicability": applicability,
+        "message": fix.title,
+        "edits": edits,
+        "creates": fix.creates,
+    }
 
 
 def _relative(path: str) -> str:
@@ -190,7 +196,8 @@ def _sarif_result(path: str, finding: Finding) -> Json:
         "message": {"text": _sarif_text(_with_cell(finding))},
         "locations": [{"physicalLocation": {"artifactLocation": artifact, "region": region}}],
     }
-    if finding.fix and finding.fix.edits and is_text:
+    # Edits alone cannot apply a fix that needs a new file.
+    if finding.fix and finding.fix.edits and not finding.fix.creates and is_text:
         replacements = [
             {"deletedRegion": _region(a, b), "insertedContent": {"text": text}}
             for a, b, text in finding.fix.edits

@@ -8,6 +8,7 @@ import os
 import sys
 from collections.abc import Sequence
 from importlib import import_module
+from typing import TextIO
 
 from split_lint import __version__
 from split_lint.finding import UsageError
@@ -44,11 +45,19 @@ def build_parser(only: str | None = None) -> argparse.ArgumentParser:
     return parser
 
 
+def _buffered(stream: TextIO) -> TextIO:
+    """Under `PYTHONUNBUFFERED`, Python drops the rest of a short write without an error."""
+    if not isinstance(stream, io.TextIOWrapper):
+        return stream
+    if isinstance(stream.buffer, io.RawIOBase):
+        stream = open(stream.fileno(), "w", 1, stream.encoding, closefd=False)  # noqa: SIM115
+    stream.reconfigure(errors="backslashreplace")
+    return stream
+
+
 def main(argv: Sequence[str] | None = None) -> int:
     argv = list(sys.argv[1:] if argv is None else argv)
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")
+    sys.stdout, sys.stderr = _buffered(sys.stdout), _buffered(sys.stderr)
     try:
         name = argv[0] if argv else ""
         parser = build_parser(only=name)
@@ -80,7 +89,9 @@ def main(argv: Sequence[str] | None = None) -> int:
         # Python flushes stdout on exit, and would complain again.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         is_closed = isinstance(error, BrokenPipeError)
-        print(
-            f"split-lint: {'the output was closed early' if is_closed else error}", file=sys.stderr
-        )
+        cause = "the output was closed early" if is_closed else error
+        try:
+            print(f"split-lint: {cause}", file=sys.stderr, flush=True)
+        except OSError:
+            os.dup2(sys.stdout.fileno(), sys.stderr.fileno())
         return 141 if is_closed else 2

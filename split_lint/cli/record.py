@@ -11,6 +11,7 @@ import subprocess
 from split_lint.finding import UsageError
 from split_lint.record.launch import DEFAULT_FILE, open_record
 from split_lint.run import recording
+from split_lint.source.discovery import refuse_source
 from split_lint.source.project import nearest_root
 
 # With one of these, pytest runs no test.
@@ -31,13 +32,15 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     words, folder = arguments.words, os.getcwd()
-    # Before the old record is emptied.
     program = find_program(words[0])
     environment = dict(os.environ)
     if not _runs_no_test(words):
         path = arguments.output_file or recording.record_path(folder)
-        open_record(path, arguments.append)
-        environment |= recording.variables(path, nearest_root(folder) or folder)
+        refuse_source(path)
+        open_record(path)
+        environment |= recording.variables(
+            path, nearest_root(folder) or folder, not arguments.append
+        )
     try:
         if os.name != "posix":
             return subprocess.run([program, *words[1:]], env=environment, check=False).returncode

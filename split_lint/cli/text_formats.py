@@ -63,7 +63,7 @@ def _remarks(finding: Finding) -> Iterator[tuple[str, str]]:
     if finding.advice:
         yield "help", finding.advice
     if fix := finding.fix:
-        yield "fix", fix.title if fix.safe else f"{fix.title} (unsafe fix)"
+        yield "fix", fix.title if fix.safe else f"{fix.title} (unsafe fix: {fix.doubt})"
     elif finding.why_no_fix:
         yield "no fix", finding.why_no_fix
 
@@ -97,7 +97,7 @@ def statistics(findings: Located, paint: Palette, unsafe: bool) -> Iterator[str]
         yield f"{count:>{len(str(rows[0][2]))}}\t{paint('bold', code)}\t[{mark}] {name}"
 
 
-def summary(findings: Located, fixed: int, unsafe: bool, unlisted: int) -> Iterator[str]:
+def summary(findings: Located, fixed: int, unlisted: int) -> Iterator[str]:
     if fixed:
         yield f"Fixed {counted(fixed, 'call')}."
     if not findings:
@@ -107,20 +107,24 @@ def summary(findings: Located, fixed: int, unsafe: bool, unlisted: int) -> Itera
     errors, warnings, notes = (counted(severities[s], s) for s in ("error", "warning", "note"))
     how = " (not bugs; `--show-notes` lists them)" if unlisted else ""
     yield f"Found {errors}, {warnings} and {notes}{how}."
-    fixable = sum(is_fixable(finding, unsafe) for _, finding in findings)
-    hidden = sum(finding.fix is not None for _, finding in findings) - fixable
+
+
+def fixable(findings: Located, unsafe: bool, is_proven: bool) -> Iterator[str]:
+    """Until the project's other files have been asked, a fix may yet turn out to be unsafe."""
+    count = sum(is_fixable(finding, unsafe) for _, finding in findings)
+    hidden = sum(finding.fix is not None for _, finding in findings) - count
     more = f"{counted(hidden, 'hidden fix')} can be enabled with the `--unsafe-fixes` option"
-    if fixable:
-        yield f"[*] {fixable} fixable with the `--fix` option{f' ({more})' if hidden else ''}."
+    if count:
+        how = "fixable" if is_proven else "potentially fixable"
+        yield f"[*] {count} {how} with the `--fix` option{f' ({more})' if hidden else ''}."
     elif hidden:
         yield f"No safe fixes available ({more})."
 
 
 def stale_entries(count: int) -> Iterator[str]:
     if count:
-        entries = "1 baseline entry no longer matches" if count == 1 else None
-        entries = entries or f"{count} baseline entries no longer match"
-        yield f"{entries}; `--write-baseline FILE` writes the baseline afresh."
+        entries = "entry no longer matches" if count == 1 else "entries no longer match"
+        yield f"{count} baseline {entries}; `--write-baseline FILE` brings it up to date."
 
 
 def uneven_hint(findings: Iterable[Finding]) -> Iterator[str]:

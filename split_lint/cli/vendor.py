@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 import argparse
-import subprocess
-from collections.abc import Sequence
+from collections.abc import Collection
 from pathlib import Path
 
 from split_lint.adoption import gate
@@ -14,12 +13,18 @@ from split_lint.cli.remarks import settings_remarks
 from split_lint.cli.terminal import printable, shown_path
 from split_lint.finding import UsageError
 from split_lint.run.configuration import is_module_name, read_toml, suggestion
-from split_lint.semantics.names import API_MARKER
-from split_lint.source import ruff
-from split_lint.source.prefilter import libraries_of_copy
-from split_lint.source.project import find_tool
-from split_lint.source.writing import write_atomically
-from split_lint.vendoring.copies import LIBRARIES, api_source
+from split_lint.semantics.names import API_NAMES
+from split_lint.source.copies import libraries_of_copy
+from split_lint.source.index.questions import Questions
+from split_lint.vendoring.copies import LIBRARIES
+from split_lint.vendoring.files import new_content, present_text
+
+# The packages through which a library's arrays reach a project.
+_BRINGERS = {
+    "jax": ["jax", "equinox", "flax", "haiku", "keras"],
+    "keras": ["keras", "tensorflow", "tf_keras"],
+    "tensorflow": ["tensorflow", "keras", "tf_keras"],
+}
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -29,45 +34,42 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     options.add_list(parser, "--only", "LIBRARY", "write just these, or `all` (default: as before)")
 
 
-def _libraries(names: list[str] | None, old: str) -> Sequence[str] | None:
+def _libraries(names: list[str] | None, old: str) -> Collection[str] | None:
     for name in names or ():
         if name not in (*LIBRARIES, "all"):
             raise UsageError(f"unknown library `{name}`{suggestion(name, LIBRARIES)}")
-    return libraries_of_copy(old) if not names else None if "all" in names else sorted({*names})
+    return libraries_of_copy(old) if not names else None if "all" in names else {*names}
 
 
-def _lay_out(target: Path, pyproject: Path) -> None:
-    """With the project's black where it has chosen that, and else with its ruff."""
-    root = str(pyproject.parent)
-    tools = read_toml(str(pyproject)).get("tool", {}) if pyproject.exists() else {}
-    if "black" in tools and (black := find_tool("black", root)):
-        subprocess.run([black, "--quiet", target], capture_output=True, check=False)
-    elif program := find_tool("ruff", root):
-        write_atomically(str(target), ruff.laid_out(program, str(target), target.read_bytes()))
+def _still_needed(target: Path, root: Path, old: str, wanted: Collection[str]) -> list[str]:
+    """The old copy's other libraries that its callers may pass."""
+    questions = Questions(str(target), str(root))
+    if not old or not any(map(questions.is_imported_elsewhere, sorted(API_NAMES))):
+        return []
+    others = (name for name in libraries_of_copy(old) or LIBRARIES if name not in wanted)
+    return [
+        name for name in others if any(map(questions.uses_library, _BRINGERS.get(name, [name])))
+    ]
 
 
 def run(arguments: argparse.Namespace) -> int:
     target: Path = Path(arguments.file.parent.resolve(), arguments.file.name)
     if target.suffix != ".py" or target.name == "__init__.py":
         raise UsageError(f"{arguments.file} must be a module's path, such as pkg/_splits.py")
-    old = target.read_text(encoding="utf-8-sig", errors="replace") if target.is_file() else ""
-    # What the project has put above the mark, such as a licence, stays.
-    notice, mark, _ = old.partition(API_MARKER)
-    is_ours = mark and all(line[:1] in ("", "#") for line in notice.splitlines())
-    if target.exists() and not is_ours:
-        raise UsageError(
-            f"{arguments.file} exists and was not written by split-lint, so it is left alone"
-        )
+    old = present_text(target)
     pyproject = _pyproject_for(target)
     module = _module_name(target, pyproject.parent)
     changes = Changes()
-    changes.put(target, (notice + api_source(_libraries(arguments.only, old))).encode())
+    wanted = _libraries(arguments.only, old)
+    kept = [] if wanted is None else _still_needed(target, pyproject.parent, old, wanted)
+    changes.put(target, new_content(target, wanted and {*wanted, *kept}))
     gate.set_own_key(changes, pyproject, "api-module", module)
     remarks = list(settings_remarks(changes))
     changes.write()
-    _lay_out(target, pyproject)
     setting = f', and set api-module = "{module}" in {shown_path(str(pyproject))}'
     print(printable(f"Wrote {arguments.file}{'' if changes.by_hand else setting}."))
+    if kept:
+        print(f"It keeps {', '.join(kept)}, which the code that imports it may need.")
     for remark in remarks:
         print(remark)
     return 0

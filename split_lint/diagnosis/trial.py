@@ -94,7 +94,7 @@ class ParityTest:
         self.runs += 1
         with tempfile.TemporaryDirectory(prefix="split-lint-") as folder:
             path = os.path.join(folder, "calls.jsonl")
-            launch.open_record(path, append=False)
+            launch.open_record(path)
             targets = [*launch.targets(), *launch.unstacking_targets()]
             plan = launch.variables(
                 path, folder, self._copies, sides=self._sides, change=change, targets=targets

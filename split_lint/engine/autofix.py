@@ -12,7 +12,7 @@ from split_lint.engine.examination import Diagnosis, Examination, examine
 from split_lint.finding import FileError, Finding, FixFailed, Rewrite
 from split_lint.fixers.imports import Imports
 from split_lint.settings import Settings
-from split_lint.source import ruff
+from split_lint.source import formatters
 from split_lint.source.document import Document
 from split_lint.source.project import Project, project_of
 from split_lint.source.reading import decode
@@ -143,8 +143,8 @@ def tidied(
     original: Document, edited: Document, path: str, project: Project, wraps: bool
 ) -> Document:
     steps: list[Callable[[str, str, bytes, bytes], bytes]] = []
-    steps += [ruff.keep_imports_sorted] if project.customises_imports else []
-    steps += [ruff.keep_formatted] if wraps else []
+    steps += [formatters.keep_imports_sorted] if project.customises_imports else []
+    steps += [formatters.keep_formatted] if wraps else []
     if project.ruff is None or not steps:
         return edited
     old = original.encode()

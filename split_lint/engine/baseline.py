@@ -7,14 +7,17 @@ import operator
 import os
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import cache
+from typing import Any
 
 from split_lint.finding import Finding, UsageError
 
 VERSION = 1
 # For one file, how often each (code, squeezed identity) is known.
 Known = Counter[tuple[str, str]]
+# How often the file has each (path, code, identity).
+Entries = Counter[tuple[str, str, str]]
 
 
 def _key(code: str, identity: str) -> tuple[str, str]:
@@ -53,32 +56,58 @@ def _is_graver(old: str, new: str) -> bool:
 def read(path: str) -> dict[str, Known]:
     """What a baseline file knows, by real path."""
     known: defaultdict[str, Known] = defaultdict(Counter)
+    real = _real_paths(path)
+    for (file, code, text), count in _entries(path).items():
+        known[real(file)][_key(code, text)] += count
+    return dict(known)
+
+
+def _real_paths(baseline: str) -> Callable[[str], str]:
     # Where the baseline is a link, its paths start beside the link or beside its target.
-    folders = os.path.dirname(os.path.abspath(path)), os.path.dirname(os.path.realpath(path))
+    folders = [os.path.dirname(whole(baseline)) for whole in (os.path.abspath, os.path.realpath)]
 
     @cache
     def real(relative: str) -> str:
         paths = [os.path.normpath(os.path.join(folder, relative)) for folder in folders]
         return os.path.realpath(next(filter(os.path.exists, paths), paths[0]))
 
+    return real
+
+
+def _entries(path: str, parse: Callable[[bytes], Any] = json.loads) -> Entries:
+    entries: Entries = Counter()
     try:
         with open(path, "rb") as file:
-            document = json.load(file)
+            document = parse(file.read())
         if document["version"] != VERSION:
             raise UsageError(
                 f"the baseline {path} has format version {document['version']}, "
                 f"and this split-lint reads version {VERSION}; upgrade split-lint"
             )
         for entry in document["findings"]:
-            known[real(entry["path"])][_key(entry["code"], entry["text"])] += entry["count"]
+            key = entry["path"], entry["code"], entry["text"]
+            if not all(isinstance(part, str) for part in key):
+                raise TypeError(f"{entry} is no entry")
+            entries[key] += entry["count"]
     except OSError as error:
         raise UsageError(f"cannot read the baseline {path}: {error.strerror}") from None
-    except (ValueError, KeyError, TypeError, AttributeError) as error:
+    except (ValueError, KeyError, TypeError) as error:
         raise UsageError(f"{path} is not a split-lint baseline: {error!r}") from None
-    return dict(known)
+    return entries
 
 
-def encode(path: str, findings: Iterable[tuple[str, Finding]]) -> bytes:
+def _parse_with_conflicts(data: bytes) -> Any:
+    """Writing a baseline afresh is how its merge conflicts are resolved. Both sides are kept."""
+    if b"\n<<<<<<<" not in data or b'"findings"' not in data:
+        return json.loads(data)
+    lines = {line.strip(b" ,") for line in data.splitlines()}
+    findings = [json.loads(line) for line in lines if line.startswith(b'{"path"')]
+    return {"version": VERSION, "findings": findings}
+
+
+def encode(
+    path: str, findings: Iterable[tuple[str, Finding]], kept: Entries | None = None
+) -> bytes:
     folder = os.path.dirname(os.path.abspath(path))
     counts = Counter(
         (_relative(file, folder), finding.code, finding.identity) for file, finding in findings
@@ -86,21 +115,26 @@ def encode(path: str, findings: Iterable[tuple[str, Finding]]) -> bytes:
     # One entry a line, so that a diff shows exactly what came and went.
     entries = ",\n".join(
         "    " + json.dumps({"path": file, "code": code, "text": text, "count": count})
-        for (file, code, text), count in sorted(counts.items())
+        for (file, code, text), count in sorted((counts | (kept or Counter())).items())
     )
     listed = f"[\n{entries}\n  ]" if entries else "[]"
     return f'{{\n  "version": {VERSION},\n  "findings": {listed}\n}}\n'.encode()
 
 
-def write(path: str, findings: Iterable[tuple[str, Finding]]) -> None:
+def write(
+    path: str, findings: Iterable[tuple[str, Finding]], was_checked: Callable[[str, str], bool]
+) -> int:
+    """Gives how many old entries stay, because their real path and code were not checked."""
     from split_lint.source.writing import write_atomically
 
-    if os.path.isfile(path) and os.path.getsize(path) and not _looks_like_baseline(path):
-        raise UsageError(f"{path} is not a split-lint baseline, so it is not overwritten")
+    has_content = os.path.isfile(path) and os.path.getsize(path)
+    old, real = _entries(path, _parse_with_conflicts) if has_content else {}, _real_paths(path)
+    kept = Counter({key: n for key, n in old.items() if not was_checked(real(key[0]), key[1])})
     try:
-        write_atomically(path, encode(path, findings))
+        write_atomically(path, encode(path, findings, kept))
     except OSError as error:
         raise UsageError(f"cannot write the baseline {path}: {error.strerror}") from None
+    return kept.total()
 
 
 def _relative(file: str, folder: str) -> str:
@@ -109,13 +143,3 @@ def _relative(file: str, folder: str) -> str:
     if path.startswith(os.pardir):
         path = os.path.relpath(os.path.realpath(file), os.path.realpath(folder))
     return path.replace(os.sep, "/")
-
-
-def _looks_like_baseline(path: str) -> bool:
-    """True for one with merge conflicts too, since writing it afresh is how they are resolved."""
-    try:
-        with open(path, "rb") as file:
-            data = file.read()
-    except OSError:
-        return False
-    return b'"version"' in data and b'"findings"' in data

@@ -40,7 +40,7 @@ class Examination(NamedTuple):
     @property
     def answers(self) -> dict[Question, bool]:
         """What the fixes have asked about the rest of the project."""
-        return self.imports.surroundings.questions.answers
+        return self.imports.questions.answers
 
     @property
     def findings(self) -> list[Finding]:
@@ -73,7 +73,7 @@ def examine(
             diagnoses.append(
                 _with_fix(diagnosis, problem, imports, settings) if with_fixes else diagnosis
             )
-    return Examination(diagnoses, calls, imports, files_read | imports.surroundings.files_read)
+    return Examination(diagnoses, calls, imports, files_read | imports.home.files_read)
 
 
 def _finding(
@@ -107,7 +107,7 @@ def _with_fix(
         is_note = finding.severity == "note"
         return Diagnosis(finding._replace(why_no_fix=reason if is_note else ""), call, None)
     edits = (_located(imports.document, edit) for edit in sorted([*import_edits, rewrite.edit]))
-    fix = Fix(rewrite.title, rewrite.safe, tuple(edits))
+    fix = Fix(rewrite.title, rewrite.doubt, tuple(edits), rewrite.copy and rewrite.copy.file)
     return Diagnosis(
         finding._replace(fix=fix, could_be_exact=rewrite.could_be_exact), call, rewrite
     )

@@ -69,7 +69,8 @@ class Model:
             rule, problem = verdict
             sizes = _explicit_sizes(site.call)
             is_safe = site.call.pieces is not None and not site.call.length_assumption
-            fix = Fix(f"Give the `split` input {sizes}", is_safe, ()) if sizes else None
+            doubt = "" if is_safe else "it guesses at the sizes"
+            fix = Fix(f"Give the `split` input {sizes}", doubt, ()) if sizes else None
             phrases, node, where = phrased(rule, problem), site.call.site.text, Location(1, 1)
             message = f"{node}: {phrases.message}"
             finding = Finding(rule.code, rule.name, message, where, where, "", node, fix)

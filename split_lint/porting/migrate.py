@@ -167,14 +167,12 @@ def _rewrite(
         call, evidence=Evidence(missing_from=target), function=catalog.usual_split(target)
     )
     is_copied = api_module != DEFAULT_API_MODULE
-    if is_copied and (obstacle := imports.surroundings.obstacle(api_module, ported)):
+    if is_copied and isinstance(obstacle := imports.home.source(ported.library), str):
         return None, "left", f"it needs the explicit API, but {obstacle}"
     if imports.surroundings.is_compiled(call):
         return None, "left", "it needs the explicit API, which compiled code cannot call"
     xp = imports.module("keras.ops") if target == "keras" else ("", None)
-    rewrite = rewrite_to_api(
-        call, Intent(call.reading.plain), imports, api_module, safe=True, xp=xp
-    )
+    rewrite = rewrite_to_api(call, Intent(call.reading.plain), imports, api_module, xp=xp)
     return (rewrite, "explicit", "") if rewrite else (None, "left", "a comment would be lost")
 
 
@@ -214,5 +212,5 @@ def _native(
         needed.remove(module_import)
     edit = text.edit()
     return edit and Rewrite(
-        "", edit, True, tuple(needed), (call.root_name,) if call.root_name else ()
+        "", edit, "", tuple(needed), (call.root_name,) if call.root_name else ()
     )

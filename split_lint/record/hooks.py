@@ -135,7 +135,7 @@ def install() -> Observer | None:
     if "sides" in plan:
         observer = Probe(plan["path"], plan["sides"], plan["change"])
     else:
-        observer = Recorder(plan["path"], plan["root"])
+        observer = Recorder(plan["path"], plan["root"], plan.get("old"))
     watcher = _Watcher(observer, [Target(*row) for row in plan["targets"]], plan["copies"])
     sys.meta_path.insert(0, watcher)
     watcher.patch()

@@ -4,8 +4,8 @@ can share it, and a kill loses nothing but the last counts."""
 from __future__ import annotations
 
 import atexit
-import contextlib
 import os
+import sys
 from typing import Any
 
 from . import unmocked
@@ -25,8 +25,9 @@ class Tally:
 
 
 class Journal:
-    def __init__(self, path: str) -> None:
-        self.path = path
+    def __init__(self, path: str, old: str | None = None) -> None:
+        """`old` is the stamp of a record that this run replaces."""
+        self.path, self._old, self._has_failed = path, old, False
         self._tallies: list[Tally] = []
         atexit.register(self.flush)
         if hasattr(os, "register_at_fork"):
@@ -55,5 +56,12 @@ class Journal:
     def _write(self, tally: Tally) -> None:
         count, tally.written = tally.count - tally.written, tally.count
         line = unmocked.as_json({"version": VERSION, **tally.fields, "count": count})
-        with contextlib.suppress(OSError):
-            unmocked.append(self.path, f"{line}\n")
+        try:
+            unmocked.append(self.path, f"{line}\n", self._old)
+        except FileNotFoundError:
+            pass  # The program has cleared its own folder away.
+        except OSError as error:
+            if not self._has_failed:
+                print(f"split-lint: the record {self.path} lacks calls: {error}", file=sys.stderr)
+            self._has_failed = True
+        self._old = None

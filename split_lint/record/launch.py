@@ -12,6 +12,7 @@ from split_lint.record.hooks import VARIABLE
 from split_lint.semantics.catalog import FUNCTIONS
 
 DEFAULT_FILE = ".split_lint_record.jsonl"
+# A baseline has a line break after its brace.
 _START = b'{"version"'
 _ARRAY_CLASSES = {
     "torch": ("torch", "Tensor"),
@@ -34,15 +35,13 @@ _UNSTACKERS = (
 )
 
 
-def open_record(path: str, append: bool) -> int:
-    """Make the record ready to be written to, and give its size."""
+def open_record(path: str) -> int:
+    """Make the record ready to be added to, and give its size."""
     try:
         with open(path, "ab+") as file:
             file.seek(0)
             if not _START.startswith(file.read(len(_START))):
                 raise UsageError(f"{path} is not a split-lint record, so it is not overwritten")
-            if not append:
-                file.truncate(0)
             file.seek(max(file.seek(0, os.SEEK_END) - 1, 0))
             # A kill may have cut the last line short.
             file.write(b"" if file.read(1) in (b"", b"\n") else b"\n")

@@ -32,8 +32,8 @@ class _Place:
 
 
 class Recorder:
-    def __init__(self, path: str, root: str) -> None:
-        self.journal, self._root = Journal(path), os.path.join(root, "")
+    def __init__(self, path: str, root: str, old: str | None = None) -> None:
+        self.journal, self._root = Journal(path, old), os.path.join(root, "")
         self._places: dict[tuple[int, int], _Place | None] = {}
         self._files: dict[str, str | None] = {}
         # A file that splits, and is neither the project's nor an installed package's.

@@ -2,14 +2,19 @@
 
 from __future__ import annotations
 
+import errno
 import importlib.util
 import io
 import json
 import os
+import sys
 import types
 from typing import Any
 
-_FileIO, _open = io.FileIO, os.open
+if sys.platform != "win32":
+    import fcntl
+
+_FileIO, _open, _fstat = io.FileIO, os.open, os.fstat
 as_json = json.JSONEncoder().encode
 
 
@@ -30,7 +35,22 @@ def read(path: str) -> bytes:
         return file.readall()
 
 
-def append(path: str, text: str) -> None:
-    """One `write` to a file that exists, so that processes can share it."""
+def stamp(status: os.stat_result) -> str:
+    """Changes with each write."""
+    return f"{status.st_size} {status.st_mtime_ns}"
+
+
+def append(path: str, text: str, old: str | None = None) -> None:
+    """One `write` to a file that exists, so that processes can share it.
+
+    The file is emptied first if it still has the stamp `old`.
+    """
     with _FileIO(path, "a", opener=lambda name, flags: _open(name, flags & ~os.O_CREAT)) as file:
-        file.write(text.encode())
+        if old and sys.platform != "win32":
+            # Only the first of the processes may empty it.
+            fcntl.flock(file, fcntl.LOCK_EX)
+        if old and old == stamp(_fstat(file.fileno())):
+            file.truncate(0)
+        data = text.encode()
+        if file.write(data) < len(data):
+            raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))

@@ -6,6 +6,7 @@ import os
 
 from split_lint.engine import baseline
 from split_lint.finding import Finding
+from split_lint.rules import rule_modules
 from split_lint.run.task import Task
 
 
@@ -41,3 +42,22 @@ class Baselines:
         files = (item for entries in self._read.values() for item in entries.items())
         gone = sum(known.total() for path, known in files if not os.path.exists(path))
         return gone + sum(self._unused.values())
+
+
+def rewrite(
+    path: str, findings: list[tuple[str, Finding]], tasks: list[Task], searched: list[str]
+) -> int:
+    """Replace the entries that this run could have found. Gives the number of the others."""
+    checked = {os.path.realpath(task.path): task for task in tasks}
+    failed = {os.path.realpath(file) for file, f in findings if f.code.startswith("SPL0")}
+    folders = tuple(os.path.join(os.path.realpath(folder), "") for folder in searched)
+
+    def was_checked(file: str, code: str) -> bool:
+        if (task := checked.get(file)) is None:
+            return file.startswith(folders) and not os.path.exists(file)
+        is_analysed = file not in failed or code.startswith("SPL0")
+        return is_analysed and (
+            task.settings.reports(code, task.path) or code not in rule_modules()
+        )
+
+    return baseline.write(path, findings, was_checked)

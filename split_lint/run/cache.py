@@ -30,7 +30,8 @@ class Entry:
     def __init__(self, folder: str | None, path: str, data: bytes, settings: Settings) -> None:
         self._path, self._root = path, settings.root
         self._folder = folder or os.path.join(settings.root, ".split_lint_cache")
-        self._file = os.path.join(self._folder, hashlib.sha256(os.fsencode(path)).hexdigest()[:32])
+        slot = hashlib.sha256(os.fsencode(path) + bytes([settings.proves_fixes])).hexdigest()[:32]
+        self._file = os.path.join(self._folder, slot)
         project = project_of(os.path.dirname(path), settings.root)
         self._key = hashlib.sha256(
             ascii((_build(), path, settings, project)).encode() + data
@@ -94,8 +95,8 @@ def _build() -> str:
 def _finding(*row: Any) -> Finding:
     finding = Finding(*row)
     if fix := finding.fix:
-        title, safe, edits = fix
+        title, doubt, edits, creates = fix
         located = (LocatedEdit(Location(*a), Location(*b), text) for a, b, text in edits)
-        fix = Fix(title, safe, tuple(located))
+        fix = Fix(title, doubt, tuple(located), creates)
     start, end = Location(*finding.start), Location(*finding.end)
     return finding._replace(start=start, end=end, fix=fix, evidence=tuple(finding.evidence))

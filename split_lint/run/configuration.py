@@ -72,7 +72,9 @@ class Configuration:
         self._cwd = os.getcwd()
         self._fixed = self._build([], self._cwd) if isolated else None
         if path is not None:
-            self._fixed = self._load(os.path.abspath(path)) or self._build([], self._cwd)
+            self._fixed = self._load(os.path.abspath(path))
+            if self._fixed is None:
+                raise UsageError(f"{path} has no `[tool.split-lint]` table")
 
     def for_file(self, path: str) -> Settings:
         return self.for_folder(os.path.dirname(os.path.abspath(path)))
@@ -88,12 +90,21 @@ class Configuration:
         path, parent = os.path.join(folder, "pyproject.toml"), os.path.dirname(folder)
         is_project = os.path.isfile(path)
         if is_project and (settings := self._load(path)):
-            return settings
+            return settings._replace(baseline=settings.baseline or self._baseline_above(folder))
         if parent == folder:
             return self._build([], self._cwd)
         outer = self.for_folder(parent)
         # A project without settings of its own is still where its imports start.
         return outer._replace(root=folder) if is_project else outer
+
+    def _baseline_above(self, folder: str) -> str | None:
+        """A baseline holds for every file under its project, wherever the run starts."""
+        parent = os.path.dirname(folder)
+        try:
+            return None if parent == folder else self.for_folder(parent).baseline
+        except UsageError:
+            # That file's fault is reported for the files that it governs.
+            return None
 
     def _load(self, path: str) -> Settings | None:
         layers = layers_of(path)

@@ -31,10 +31,17 @@ def check(task: Task, data: bytes) -> Report:
 
 
 def survey(task: Task, data: bytes) -> Report:
-    """The findings, and each call's library."""
-    examination = examine(decode(task.path, data), task.path, task.settings, with_fixes=False)
-    libraries = tuple(call.library for call in examination.calls)
-    return Report(examination.findings, items=libraries, wraps=wrapped_library(examination.calls))
+    """The findings, each call's library, and the number of calls that `--fix` would change."""
+    document = decode(task.path, data)
+    first = examine(document, task.path, task.settings)
+    try:
+        fixed = autofix.fix(
+            document, task.path, task.settings, unsafe=False, known=task.known, first=first
+        ).applied
+    except FixFailed:
+        fixed = []
+    libraries, wraps = tuple(call.library for call in first.calls), wrapped_library(first.calls)
+    return Report(first.findings, changes=len(fixed), items=libraries, wraps=wraps)
 
 
 def fix(task: Task, data: bytes, *, unsafe: bool) -> Report:
@@ -63,6 +70,7 @@ def fix(task: Task, data: bytes, *, unsafe: bool) -> Report:
         new,
         len(fixed.applied),
         DEFAULT_API_MODULE in modules,
+        frozenset(rewrite.copy for rewrite in fixed.applied if rewrite.copy),
         tuple(first.findings),
     )
 

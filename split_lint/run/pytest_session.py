@@ -18,7 +18,7 @@ class RecordedSession:
         self._root = nearest_root(str(rootdir)) or str(outer)
         self._path = Path(recording.record_path(self._root))
         self._existed = self._path.exists()
-        self._old_size = launch.open_record(str(self._path), append=True)
+        self._old_size = launch.open_record(str(self._path))
         self._has_run = False
         self._variables = recording.variables(str(self._path), self._root)
         self._before = {name: os.environ.get(name) for name in self._variables}

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 
 from split_lint.record import launch
+from split_lint.record.unmocked import stamp
 from split_lint.run.configuration import Configuration
 from split_lint.semantics.names import API_MARKER
 from split_lint.source.index.files import ProjectFiles
@@ -15,8 +16,10 @@ def record_path(folder: str) -> str:
     return Configuration().for_folder(folder).record or os.path.join(folder, launch.DEFAULT_FILE)
 
 
-def variables(path: str, root: str) -> dict[str, str]:
-    return launch.variables(path, root, copies_of_api(root))
+def variables(path: str, root: str, replaces: bool = False) -> dict[str, str]:
+    """With `replaces`, the old record gives way once the first call is noted."""
+    old = stamp(os.stat(path)) if replaces else None
+    return launch.variables(path, root, copies_of_api(root), old=old)
 
 
 def copies_of_api(folder: str) -> list[str]:

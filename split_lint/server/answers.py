@@ -127,7 +127,9 @@ def _quick_fixes(text: OpenText, diagnosis: Diagnosis) -> Iterator[types.CodeAct
         )
 
     if fix := finding.fix:
-        yield action(fix.title if fix.safe else f"{fix.title} (unsafe)", fix.edits, fix.safe)
+        yield action(
+            fix.title if fix.safe else f"{fix.title} (unsafe: {fix.doubt})", fix.edits, fix.safe
+        )
     if comment := noqa.comment_edits(document, [(finding.code, call.site.start, call.site.end)]):
         edits = (LocatedEdit(document.locate(a), document.locate(b), new) for a, b, new in comment)
         yield action("Add a `noqa` comment", edits, False)

@@ -93,7 +93,7 @@ class Checker:
         """Raises `UsageError` for bad settings, or a baseline or record that cannot be read."""
         self._forget_what_changed()
         configuration = self._configure()
-        settings = configuration.for_file(text.path)
+        settings = configuration.for_file(text.path)._replace(writes_files=False)
         path = settings.baseline or configuration.for_folder(os.getcwd()).baseline
         known = (
             _baseline(path, present_digest(path)).get(os.path.realpath(text.path)) if path else None

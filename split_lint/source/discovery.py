@@ -5,7 +5,9 @@ from __future__ import annotations
 import os
 from collections.abc import Callable, Iterable, Iterator
 
+from split_lint.finding import UsageError
 from split_lint.settings import DEFAULT_EXCLUDE, Settings
+from split_lint.source import contents
 from split_lint.source.gitignore import IgnoreFile, is_ignored, read_ignores
 
 SUFFIXES = (".py", ".pyi", ".ipynb")
@@ -30,6 +32,17 @@ def discover(paths: Iterable[str], settings_for: SettingsFor, force_exclude: boo
         else:
             found.setdefault(os.path.realpath(path), path)
     return sorted(found.values())
+
+
+def refuse_source(path: str, inputs: Iterable[str] = ()) -> None:
+    """Raises `UsageError` where output is about to replace code, settings or another input."""
+    if not os.path.isfile(path):
+        return
+    real = os.path.realpath(path)
+    is_code = any(name.lower().endswith((*SUFFIXES, ".onnx", ".toml")) for name in (path, real))
+    is_input = any(os.path.samefile(real, other) for other in filter(os.path.isfile, inputs))
+    if is_code or is_input or contents.read(path).startswith(b"#!"):
+        raise UsageError(f"{path} holds code or settings, so it is not overwritten")
 
 
 def is_excluded(path: str, settings_for: SettingsFor, with_defaults: bool = True) -> bool:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import sys
+from pathlib import PurePath
 
 
 def package_root(path: str) -> str:
@@ -48,3 +49,9 @@ def locate(module: str, importer: str, root: str) -> str | None:
 def module_name(path: str) -> str:
     relative = os.path.relpath(os.path.splitext(path)[0], package_root(path))
     return relative.replace(os.sep, ".").removesuffix(".__init__")
+
+
+def packages_around(path: str, root: str) -> list[str]:
+    """The folders between the file and the root that have an `__init__.py`, innermost first."""
+    folders = (str(folder) for folder in PurePath(path).parents if PurePath(root) in folder.parents)
+    return [folder for folder in folders if os.path.isfile(os.path.join(folder, "__init__.py"))]

@@ -5,11 +5,10 @@ It only chooses what to read. It may pass any text, but must pass each call that
 """
 
 import keyword
-import os
 import re
 from collections.abc import Iterator
 
-from split_lint.semantics.names import API_MARKER, API_NAMES, CALL_NAMES, OVERLOADS, SEPARATORS
+from split_lint.semantics.names import CALL_NAMES, OVERLOADS, SEPARATORS
 
 # Each pattern starts with a literal, which lets `re` skip through a file at memchr speed.
 _OVERLOAD = rf"(?:\.(?:{'|'.join(OVERLOADS)}))?"
@@ -25,18 +24,6 @@ _NO_AMOUNT = re.compile(
 )
 # No code has a word other than a keyword right before a name, as in "one chunk (the last)".
 _PROSE = re.compile(rf"\s(?!(?:{'|'.join([*keyword.kwlist, *keyword.softkwlist])}) )[A-Za-z]+ \Z")
-
-
-def is_api_file(path: str, code: str, api_module: str) -> bool:
-    """The API is known by its path. A copy that no setting names must still hold its mark."""
-    is_named = path.replace(os.sep, "/").endswith(f"/{api_module.replace('.', '/')}.py")
-    return (is_named or API_MARKER in code) and all(f"def {name}(" in code for name in API_NAMES)
-
-
-def libraries_of_copy(code: str) -> tuple[str, ...] | None:
-    """The libraries that a copy of the API was written for. None stands for all."""
-    only = re.search(r"^# .*`split-lint vendor --only ([\w,]+)`", code, re.MULTILINE)
-    return tuple(only[1].split(",")) if only else None
 
 
 def may_split(data: bytes) -> bool:

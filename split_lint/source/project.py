@@ -4,10 +4,13 @@ from __future__ import annotations
 
 import os
 import shutil
+import sys
 from functools import cache
 from typing import Any, NamedTuple
 
 import tomli
+
+OWN_PROGRAMS = os.path.dirname(sys.executable)
 
 
 class Project(NamedTuple):
@@ -54,7 +57,7 @@ def project_of(folder: str, root: str) -> Project:
         line_length if isinstance(line_length, int) else 88,
         any(key in table for table in (options, lint or {}) for key in ("isort", "src", "extend")),
         "format" in options or "extend" in options,
-        find_tool("ruff", base),
+        find_tool("ruff"),
     )
 
 
@@ -92,11 +95,12 @@ def _package_of(folder: str) -> str | None:
 
 
 @cache
-def find_tool(tool: str, root: str) -> str | None:
-    environments = [
-        os.path.join(root, name, bin) for name in (".venv", "venv") for bin in ("bin", "Scripts")
-    ]
-    return shutil.which(tool, path=os.pathsep.join([*environments, os.environ.get("PATH", "")]))
+def find_tool(tool: str) -> str | None:
+    """From `PATH` or our own environment. A program of the checked tree is never run."""
+    folders = [*os.get_exec_path(), OWN_PROGRAMS]
+    # With a folder in the name, `which` does not look in the working folder, as Windows would.
+    found = (shutil.which(os.path.join(f, tool)) for f in folders if os.path.isabs(f))
+    return next(filter(None, found), None)
 
 
 def forget_projects() -> None:

@@ -29,7 +29,7 @@ def test_init_makes_the_gate_green_until_a_new_bug(hooks, tmp_path):
     assert '+fail-on = "warning"' in cli("init", "--diff", cwd=tmp_path).stdout
     assert contents(tmp_path) == before
     said = cli("init", cwd=tmp_path).stdout
-    assert "pkg/old.py:3:1: SPL108" in said and "pkg/_splits.py --only numpy,torch" in said
+    assert "pkg/old.py:3:1: SPL108" in said and "will clear 1 of the 1 note" in said
     after = contents(tmp_path)
     assert after["pyproject.toml"].decode().startswith(PYPROJECT.replace('"V"', '"V", "SPL"'))
     config = yaml.safe_load(after[".pre-commit-config.yaml"])

@@ -8,7 +8,7 @@ import termios
 
 import pytest
 
-from support import BIN, check_json, cli, git, write
+from support import BIN, check_json, cli, git, program, write
 
 BUG = "import numpy as np\n\nparts = np.split(np.arange(9), 2)\n"
 NOTE = "import numpy as np\n\nparts = np.split(np.arange(8), 2)\n"
@@ -35,7 +35,7 @@ def test_full_output(project):
         + "\n"
         in done.stdout
     )
-    assert "Found 1 error, 1 warning and 1 note.\n[*] 1 fixable" in done.stdout
+    assert "Found 1 error, 1 warning and 1 note.\n[*] 1 potentially fixable" in done.stdout
     assert "\x1b" not in done.stdout
 
 
@@ -139,7 +139,6 @@ def test_fix_says_once_what_the_project_needs(project):
     write(project, {"other.py": NOTE})
     done = cli("check", "--fix", cwd=project)
     assert done.stderr.count("needs split-lint at run time") == 1
-    assert "vendor" in done.stderr and "native" in done.stderr
     assert (project / "bug.py").read_text() == BUG
     assert cli("check", "--fix", cwd=project).stderr == ""
 
@@ -356,7 +355,7 @@ def test_the_cache_and_the_pool_change_nothing(project):
 
 def test_the_parsers_load_only_when_needed(project):
     write(project, {"plain.py": 'words = "a b".split(" ")\n'})
-    cli("check", "bug.py", cwd=project)
+    program("split-lint", "check", "bug.py", cwd=project)
     for name in ("plain.py", "bug.py"):
         imported = cli("check", name, cwd=project, env={"PYTHONPROFILEIMPORTTIME": "1"}).stderr
         assert "split_lint.run.runner" in imported

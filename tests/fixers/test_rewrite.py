@@ -194,7 +194,9 @@ def test_files_that_passed_ruff_still_do(settings, tmp_path):
         tmp_path,
         {f"package_with_a_long_name/{name}.py": text for name, text in IMPORT_CASES.items()},
     )
-    write(tmp_path, {"pyproject.toml": settings})
+    write(tmp_path, {"pyproject.toml": settings, "package_with_a_long_name/__init__.py": ""})
+    if "api-module" in settings:
+        cli("vendor", "package_with_a_long_name/_splits.py", cwd=tmp_path, with_ruff=True)
     if "tool.ruff" in settings:
         program("ruff", "check", "--select", "I", "--fix", cwd=tmp_path)
         program("ruff", "format", cwd=tmp_path)

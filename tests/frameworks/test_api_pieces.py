@@ -1,6 +1,8 @@
 """The API gives the partition model's pieces on every library."""
 
 import itertools
+import pickle
+import pkgutil
 
 import numpy as np
 import pytest
@@ -86,6 +88,33 @@ def test_errors_name_the_cause(library):
         split_by_size(x, converter(library)(np.array([3, 4])), **options)
     with pytest.raises(TypeError, match=r"split_by_count.*split_by_size"):
         split_at(x, np.int64(2), **options)
+
+
+# For each library: a function of its own, the API's twin, and arguments that it refuses for 7 rows.
+REFUSALS = {
+    "numpy": [("numpy.split", "count", n) for n in (0, 2)],
+    "torch": [("torch.split", "lengths", n) for n in ([1, 2], [9, -1], [-2, 9])]
+    + [("torch.split", "size", -1), ("torch.chunk", "count", 0)],
+    "tensorflow": [("tensorflow.split", "count", 2), ("tensorflow.split", "lengths", [1, 2])],
+    "jax": [("jax.numpy.split", "count", 0), ("jax.lax.split", "lengths", [1, 2])],
+    "keras": [("keras.ops.split", "count", 2)],
+    "mlx": [("mlx.core.split", "count", 2)],
+    "paddle": [("paddle.split", "count", 2), ("paddle.split", "lengths", [1, 2])],
+}
+
+
+@pytest.mark.parametrize("library", NAMES)
+def test_the_librarys_own_error_is_still_caught(library):
+    x = converter(library)(grid(7, 0))
+    twins = {"count": split_by_count, "size": split_by_size, "lengths": split_by_lengths}
+    for path, meaning, amount in REFUSALS[library]:
+        with pytest.raises(Exception) as theirs:
+            pkgutil.resolve_name(path)(x, amount)
+        with pytest.raises(theirs.type) as ours:
+            twins[meaning](x, amount, **module_of(library))
+        assert isinstance(ours.value, ValueError)
+        # A data loader's worker sends its error to another process.
+        assert isinstance(pickle.loads(pickle.dumps(ours.value)), theirs.type)
 
 
 @pytest.mark.parametrize("library", NAMES)

@@ -1,41 +1,60 @@
 """A copy of the API for some libraries gives the whole API's pieces."""
 
-import runpy
+import ast
+import importlib
+import sys
 
 import pytest
+import test_api_pieces as pieces
 from libraries import NAMES, converter, grid, plain
-from test_api_pieces import CASES, module_of
 
 from split_lint.vendoring.copies import api_source
 from support import ROOT, cli, program, write
 
 
-def outcome(function, *arguments, **options):
-    try:
-        pieces = function(*arguments, **options)
-    except ValueError:
-        return None
-    return type(pieces), plain(pieces), {type(piece) for piece in pieces}
+def imported_copy(library, folder, monkeypatch):
+    (folder / f"only_{library}.py").write_text(api_source([library]))
+    monkeypatch.syspath_prepend(folder)
+    return importlib.import_module(f"only_{library}")
 
 
-@pytest.mark.parametrize("others", [[], ["cupy"]], ids=["alone", "with another"])
 @pytest.mark.parametrize("library", NAMES)
-def test_the_pieces_are_the_apis(library, others, tmp_path):
-    (tmp_path / "copy.py").write_text(api_source([library, *others]))
-    copy = runpy.run_path(str(tmp_path / "copy.py"))
-    for length, axis in ((6, -1), (7, 0)):
-        x = converter(library)(grid(length, axis))
-        for function, options, _, amount in CASES:
-            options = {"axis": axis, **options, **module_of(library)}
-            ours = outcome(copy[function.__name__], x, amount, **options)
-            assert ours == outcome(function, x, amount, **options), (function, amount, options)
+def test_a_copy_passes_the_apis_own_tests(library, tmp_path, monkeypatch):
+    copy = imported_copy(library, tmp_path, monkeypatch)
+    for name in copy.__all__:
+        monkeypatch.setattr(pieces, name, getattr(copy, name))
+    cases = [(getattr(copy, function.__name__), *rest) for function, *rest in pieces.CASES]
+    monkeypatch.setattr(pieces, "CASES", cases)
+    for length, axis in ((0, 0), (6, -1), (7, 0)):
+        pieces.test_pieces_match_the_model(library, length, axis)
+    pieces.test_errors_name_the_cause(library)
+    pieces.test_the_librarys_own_error_is_still_caught(library)
+    pieces.test_arrays_and_numpy_ints_serve_as_arguments(library)
+
+
+@pytest.mark.parametrize("library", NAMES)
+def test_a_copy_is_the_apis_own_text_and_imports_no_library(library):
+    def statements(source):
+        return {ast.dump(node) for node in ast.parse(source).body}
+
+    source = api_source([library])
+    extra = statements(source) - statements(api_source(None))
+    assert all("_LeftOut" in statement for statement in extra)
+    imports = (node for node in ast.parse(source).body if isinstance(node, ast.Import))
+    assert {node.names[0].name for node in imports} <= sys.stdlib_module_names
+
+
+@pytest.mark.parametrize("library", ["torch", "mlx", "tensorflow"])
+def test_a_copy_refuses_another_librarys_array(library, tmp_path, monkeypatch):
+    copy = imported_copy("jax", tmp_path, monkeypatch)
+    with pytest.raises(TypeError, match="--only all"):
+        copy.split_by_size(converter(library)(grid(6, 0)), 2)
 
 
 @pytest.mark.parametrize("library", ["torch", "tensorflow"])
-def test_one_library_is_short_formatted_and_typed(library, tmp_path):
+def test_one_library_is_formatted_and_typed(library, tmp_path):
     write(tmp_path, {"pyproject.toml": '[tool.ruff.lint]\nextend-select = ["ANN", "Q"]\n'})
     cli("vendor", "splits.py", "--only", library, cwd=tmp_path, with_ruff=True)
-    assert len((tmp_path / "splits.py").read_text().splitlines()) <= 150
     mypy = ("mypy", "--strict", "--cache-dir", ROOT / ".mypy_cache", "splits.py")
     for command in (("ruff", "check"), ("ruff", "format", "--check"), mypy):
         done = program(*command, cwd=tmp_path)

@@ -83,12 +83,8 @@ def test_the_hooks(repository, tmp_path):
 
     assert hook("split-lint-bugs").returncode == 0
     assert "SPL301" in hook("split-lint").stdout
-    asked = hook("split-lint-fix")
-    assert (asked.returncode, (project / "a.py").read_text()) == (1, NOTE)
-    assert "api-module" in asked.stdout and "fix-style" in asked.stdout
-
-    write(project, {"pyproject.toml": '[tool.split-lint]\nfix-style = "api"\n'})
     assert "files were modified" in hook("split-lint-fix").stdout
+    assert (project / "_splits.py").exists()
     assert hook("split-lint").returncode == 0
     write(project, {"a.py": NOTE.replace("8", "9")})
     assert "SPL108" in hook("split-lint-bugs").stdout

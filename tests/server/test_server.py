@@ -23,7 +23,7 @@ async def session(tmp_path_factory):
 @pytest_asyncio.fixture(loop_scope="module")
 async def editor(session, tmp_path):
     """One server serves all tests, each with a project of its own."""
-    write(tmp_path, {"pyproject.toml": ""})
+    write(tmp_path, {"pyproject.toml": '[project]\ndependencies = ["split-lint"]\n'})
     session.client.messages.clear()
     yield (editor := Editor(session.client, tmp_path))
     for uri in editor.texts:
@@ -102,12 +102,19 @@ async def test_an_unsafe_fix_is_marked_and_left_out_of_fix_all(editor):
     text = "import torch\n\n\ndef f(x, n):\n    return torch.split(x, n)\n"
     await editor.open("a.py", text)
     fix, _ = await editor.actions("a.py")
-    assert fix.title.endswith("(unsafe)") and not fix.is_preferred
+    assert "(unsafe: the argument may be an int or a list)" in fix.title and not fix.is_preferred
     await editor.type("a.py", text + "\n\ntorch.split(torch.ones(4), [1, 3])\n")
     top = types.Range(types.Position(0, 0), types.Position(0, 0))
     (fix_all,) = await editor.actions("a.py", top, only=["source.fixAll"])
     assert "split_by_lengths(" in (new := editor.after(fix_all, "a.py"))
     assert "torch.split(x, n)" in new
+
+
+async def test_a_fix_that_needs_a_new_file_is_unsafe(editor):
+    write(editor.root, {"pyproject.toml": ""})
+    await editor.open("a.py", NOTE)
+    fix, _ = await editor.actions("a.py")
+    assert "unsafe: it would need split-lint at run time" in fix.title
 
 
 async def test_hover_and_hints_say_what_a_call_means(editor):

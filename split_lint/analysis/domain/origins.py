@@ -14,6 +14,8 @@ _DEEPEST = 6
 _MOST_INPUTS = 3
 _NO_SOURCES: frozenset[str] = frozenset()
 _NO_MEMBERS: frozenset[tuple[str, str]] = frozenset()
+# Among the members: only an annotation, or the like, gives the value's kind.
+CLAIM = ("", "")
 
 
 class Origin(NamedTuple):
@@ -41,7 +43,7 @@ class Origin(NamedTuple):
             depth = max(depth, part.depth)
             # Lists can be added and multiplied as ints can.
             if part.members and step in ("+", "*"):
-                members |= part.members
+                members |= part.members - {CLAIM}
         return Origin(step, tuple(kept[:_MOST_INPUTS]), name, sources, None, depth + 1, members)
 
     def _cut(self, depth: int) -> Origin:
@@ -53,6 +55,11 @@ class Origin(NamedTuple):
 
     def resting_on(self, *members: tuple[str, str]) -> Origin:
         return self._replace(members=self.members.union(members))
+
+    def claimed(self, is_claimed: bool = True) -> Origin:
+        if is_claimed == (CLAIM in self.members):
+            return self
+        return self._replace(members=self.members ^ {CLAIM})
 
     def through(self, *steps: str) -> Origin:
         """What went into any number of these steps."""
@@ -104,6 +111,11 @@ def floored_quotient(origin: Origin) -> tuple[Expr, Expr] | None:
     """The two sides of `a // b`, `int(a / b)` or `floor(a / b)`."""
     inner = origin.through("int", "floor")
     return _operands(inner, "//") or (ratio(inner) if inner is not origin else None)
+
+
+def is_claimed(origin: Origin) -> bool:
+    """Whether the value could be an int where it is said to be a list, or the reverse."""
+    return CLAIM in origin.members
 
 
 def is_measured(origin: Origin) -> bool:

@@ -11,7 +11,7 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
 from split_lint.analysis.domain.copying import replace
-from split_lint.analysis.domain.origins import UNKNOWN, Origin, agreed, loop_bound
+from split_lint.analysis.domain.origins import UNKNOWN, Origin, agreed, is_claimed, loop_bound
 from split_lint.analysis.domain.packing import Trail, either
 from split_lint.analysis.domain.shapes import Shape, is_anonymous
 from split_lint.semantics.symbolic import Expr, Symbol
@@ -209,6 +209,11 @@ def _as_input(value: Value) -> Origin:
     symbol = list_identity(value) if is_given else None
     identity = Expr.of(symbol) if symbol else expr_of(value)
     return Origin(step, inputs, name, sources, identity, depth, members)
+
+
+def with_origin(value: Value, origin: Origin) -> Value:
+    """The value from another origin. A kind that was only claimed stays so."""
+    return replace(value, origin=origin.claimed() if is_claimed(value.origin) else origin)
 
 
 def listed(value: Value) -> Value:

@@ -62,10 +62,11 @@ def note_call(frame: Frame, call: Invocation, is_split: bool) -> None:
         frame.notes.sorted_keys.update(filter(None, map(list_identity, keys)))
     elif name == "divmod" and values and (divisor := expr_of(values[-1])):
         frame.notes.checked_divisors.add(divisor)
-    if (call.is_sublayer and not is_split) or library_calls.takes_only_arrays(call.callee):
+    if is_split:
+        return
+    if call.is_sublayer or library_calls.takes_only_arrays(call.callee):
         note_use(frame, values[0] if values else None)
-    if not is_split:
-        _note_other_call(frame, call)
+    _note_other_call(frame, call)
 
 
 def _note_other_call(frame: Frame, call: Invocation) -> None:

@@ -339,9 +339,9 @@ def _tolist(op: Operation) -> Value:
     if not isinstance(source, Items):
         element = Int() if dtype_of(op.input) == "int" and op.shape.rank == 1 else None
         items = Items(element=element, size=op.shape.dim(0), ids=frozenset({object()}))
-        return replace(
-            items, origin=op.input.origin, symbol=list_identity(op.input) or items.symbol
-        )
+        # With no axis, it gives one number.
+        origin = op.input.origin.claimed(not op.shape.dims)
+        return replace(items, origin=origin, symbol=list_identity(op.input) or items.symbol)
     plain = source.items and tuple(
         replace(v, is_numpy=False) if isinstance(v, Int) else v for v in source.items
     )

@@ -51,7 +51,7 @@ def rounded(value: Value | None, direction: str) -> Int:
     """`int`, `floor`, `ceil` or `round` of a value."""
     if isinstance(value, (Int, Unknown)):
         is_whole = isinstance(value, Int) or floored_quotient(value.origin)
-        return Int(value.expr if is_whole else Expr.fresh(), origin=value.origin)
+        return Int(value.expr if is_whole else Expr.fresh(), origin=value.origin.claimed(False))
     if isinstance(value, Text) and (value.text or "").isdecimal() and len(value.text or "") < 19:
         return integer(int(value.text or ""))
     if not isinstance(value, Float):
@@ -78,7 +78,7 @@ def as_items(value: Value | None, kind: str) -> Items:
     if value is None:
         return Items.of((), kind)
     if isinstance(value, Items) and value.kind != "iterator":
-        return replace(value, kind=kind, ids=ids)
+        return replace(value, kind=kind, ids=ids, origin=value.origin.claimed(False))
     if isinstance(value, Items):
         # Something may already have taken items from an iterator that has a name.
         rest = Items(origin=computed("slice", value)) if value.symbol.name else value
@@ -239,7 +239,7 @@ def _float(value: Value) -> Value:
 
 def _copy(value: Value) -> Value:
     if isinstance(value, Items):
-        return as_items(value, value.kind)
+        return replace(as_items(value, value.kind), origin=value.origin)
     return value if isinstance(value, (Int, Float, Array, Unknown)) else Unknown()
 
 

@@ -27,6 +27,7 @@ from split_lint.analysis.domain.values import (
     integer,
     shape_of,
     symbol_of,
+    with_origin,
     without_contents,
 )
 from split_lint.analysis.operations.operators import derived, dtype_of
@@ -160,7 +161,7 @@ def item(items: Items, index: Value) -> Value:
     element = another(items.element)
     if isinstance(element, (Int, Unknown)) and element.expr.value is None:
         expr = Expr.of(items.symbol.member(f"[{position}]"))
-        return replace(element, expr=expr, origin=computed("item", items))
+        return with_origin(replace(element, expr=expr), computed("item", items))
     return element
 
 
@@ -299,5 +300,7 @@ def iterated(value: Value) -> Value:
         element = another(_index_array(replace(value, contents=None), integer(0)))
     else:
         element = Text() if isinstance(value, Text) else Unknown()
-    is_plain = element.origin is UNKNOWN or (isinstance(value, Array) and value.contents)
+    is_plain = element.origin.claimed(False) == UNKNOWN or (
+        isinstance(value, Array) and value.contents
+    )
     return replace(element, origin=element.origin._replace(step="element")) if is_plain else element

@@ -8,7 +8,7 @@ from typing import Any
 
 from split_lint.analysis.domain import shapes
 from split_lint.analysis.domain.copying import replace
-from split_lint.analysis.domain.origins import UNKNOWN, role
+from split_lint.analysis.domain.origins import UNKNOWN, is_claimed, role
 from split_lint.analysis.domain.values import (
     MOST_ITEMS,
     Array,
@@ -92,7 +92,17 @@ def binary(symbol: str, left: Value, right: Value) -> Value:
     result = _binary(symbol, left, right)
     if result.origin is UNKNOWN:
         result.origin = computed(symbol, left, right)
+    if symbol in ("+", "*") and (left.origin.members or right.origin.members):
+        result.origin = result.origin.claimed(_stays_claimed(symbol, left, right))
     return result
+
+
+def _stays_claimed(symbol: str, *operands: Value) -> bool:
+    """A list can be added to a list and multiplied by an int, and nothing else."""
+    if symbol == "+":
+        return all(is_claimed(value.origin) or isinstance(value, Unknown) for value in operands)
+    lists = [value for value in operands if isinstance(value, Items)]
+    return any(is_claimed(value.origin) for value in lists or operands)
 
 
 def _binary(symbol: str, left: Value, right: Value) -> Value:

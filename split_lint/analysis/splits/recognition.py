@@ -23,7 +23,7 @@ from split_lint.analysis.domain.values import (
 from split_lint.analysis.syntax.survey import Survey
 from split_lint.semantics import catalog
 from split_lint.semantics.function import Function
-from split_lint.semantics.names import API_NAMES
+from split_lint.semantics.names import API_NAMES, UNCOVERED_LIBRARIES
 from split_lint.semantics.symbolic import Symbol
 
 _AMOUNT = re.compile(
@@ -167,6 +167,8 @@ def weigh_uses(call: SplitCall, used_as_array: Mapping[Symbol, bool], survey: Su
     if False in seen and call.function.is_method:
         return False
     if call.evidence.is_array:
+        is_shown = call.function.is_method or _input_is_array(call, used_as_array, survey)
+        call.evidence = call.evidence._replace(input_is_array=is_shown)
         return True
     if call.evidence.is_vague and not (symbol and used_as_array.get(symbol)):
         return False
@@ -181,6 +183,16 @@ def weigh_uses(call: SplitCall, used_as_array: Mapping[Symbol, bool], survey: Su
             is_array=True in seen, has_array_keyword=keyword and call.axis != 0
         )
     return call.evidence.is_array or keyword or not _has_refused_argument(call)
+
+
+def _input_is_array(call: SplitCall, used_as_array: Mapping[Symbol, bool], survey: Survey) -> bool:
+    """`torch.split` also takes a container, which `torch.cat` and the like hand on."""
+    array = call.array_value or Unknown()
+    symbol = symbol_of(array)
+    if call.library != "torch" or call.uses.as_array or (symbol and used_as_array.get(symbol)):
+        return call.library != "torch" or not survey.has_look_alikes
+    is_handed_on = array.origin.step in ("array", "join") and "unknown" in array.origin.sources
+    return _is_array(array, call.function.name, survey) and not is_handed_on
 
 
 def _has_refused_argument(call: SplitCall) -> bool:
@@ -201,14 +213,25 @@ def _match_by_imports(
     imported = [row for row in rows if row.library in survey.libraries]
     if len(imported) == 1:
         is_clear = not survey.has_uncovered_library and _is_decisive(receiver, name, arguments)
-        return Match(imported[0], Evidence(library_is_clear=is_clear))
+        rivals = _rivals(imported[0], rows, arguments)
+        return Match(imported[0], Evidence(library_is_clear=is_clear, rivals=rivals))
     if imported or survey.has_uncovered_library:
         return None
     keywords = {argument.keyword for argument in arguments}
     if "dim" in keywords:
-        rows = [row for row in rows if row.library == "torch" or len(rows) == 1]
-        return Match(rows[0], Evidence(library_is_clear=name == "split")) if rows else None
+        row = next((row for row in rows if row.library == "torch" or len(rows) == 1), None)
+        if row is None:
+            return None
+        rivals = _rivals(row, rows, arguments)
+        return Match(row, Evidence(library_is_clear=name == "split", rivals=rivals))
     return _ported_as_it_stood(receiver, name, arguments, survey) if "axis" in keywords else None
+
+
+def _rivals(chosen: Function, rows: list[Function], arguments: list[Argument]) -> tuple[str, ...]:
+    others = {row.library for row in rows} - {chosen.library} | UNCOVERED_LIBRARIES
+    # An Arrow column's `chunk(i)` picks one of its chunks.
+    is_arrow = chosen.name == "chunk" and len(arguments) == 1
+    return tuple(sorted(others | {"pyarrow"} if is_arrow else others))
 
 
 def _ported_as_it_stood(

@@ -6,22 +6,27 @@ import hashlib
 import os
 from collections.abc import Iterator
 from functools import cached_property, lru_cache
-from itertools import islice
 from typing import TYPE_CHECKING
 
 from split_lint.finding import FileError
 from split_lint.settings import DEFAULT_EXCLUDE
 from split_lint.source import contents
+from split_lint.source.distribution import project_root
 from split_lint.source.modules import package_root
+from split_lint.source.project import nearest_root
 
 if TYPE_CHECKING:
     from split_lint.source.syntax import Syntax
 
-_MOST_FILES = 20_000
-
 
 def top_folder(path: str, root: str) -> str:
-    return root if path.startswith(os.path.join(root, "")) else package_root(path)
+    """The same from whichever folder the run starts, where the file is in a project or package."""
+    folder, above_package = os.path.dirname(path), package_root(path)
+    is_inside = path.startswith(os.path.join(root, ""))
+    if is_inside and os.path.isfile(os.path.join(root, "pyproject.toml")):
+        return root
+    project = nearest_root(folder) or project_root(folder)
+    return project or (root if is_inside and above_package == folder else above_package)
 
 
 class ProjectFiles:
@@ -31,7 +36,7 @@ class ProjectFiles:
 
     @cached_property
     def paths(self) -> list[str]:
-        return sorted(islice(_python_files(self._top), _MOST_FILES))
+        return sorted(_python_files(self._top))
 
     @cached_property
     def digest(self) -> str:
@@ -54,7 +59,7 @@ def _python_files(top: str) -> Iterator[str]:
             if entry.is_dir(follow_symlinks=False):
                 is_own = entry.name not in DEFAULT_EXCLUDE and entry.name[0] != "."
                 folders += [entry.path] * is_own
-            elif entry.name.endswith(".py") and entry.is_file():
+            elif entry.name.endswith(".py") and os.path.isfile(entry):
                 yield entry.path
 
 

@@ -11,7 +11,6 @@ from split_lint.source.nodes import (
     FunctionNode,
     dotted_name,
     last_name,
-    parameters_of,
     statements_in,
     text_of,
 )
@@ -19,8 +18,7 @@ from split_lint.source.nodes import (
 if TYPE_CHECKING:
     from split_lint.source.syntax import Found, Syntax
 
-_KINDS_BY_NAME = {"int": "int", "len": "int"}
-_KINDS_BY_NAME |= dict.fromkeys(("List", "Tuple", "list", "sorted", "tolist", "tuple"), "list")
+_KINDS_BY_CALLEE = {"int": "int", "len": "int", "list": "list", "sorted": "list", "tuple": "list"}
 
 
 class Member(NamedTuple):
@@ -38,7 +36,7 @@ def members_named(syntax: Syntax, name: str) -> Iterator[Member]:
                 yield Member(owner, _kind_returned(node))
         elif isinstance(node, ast.Call) and "setattr" in last_name(node.func):
             if len(node.args) == 3 and text_of(node.args[1]) == name:
-                yield Member(_owner(node.args[0], found), _kind(node.args[2], found))
+                yield Member(_owner(node.args[0], found), _kind(node.args[2]))
         elif isinstance(getattr(node, "ctx", None), ast.Store) and last_name(node) == name:
             yield from _stored(found)
 
@@ -46,8 +44,7 @@ def members_named(syntax: Syntax, name: str) -> Iterator[Member]:
 def _stored(found: Found) -> Iterator[Member]:
     node, statement = found.node, found.above
     is_plain = isinstance(statement, ast.Assign | ast.AnnAssign)
-    kind = _kind(getattr(statement, "value", None), found) if is_plain else None
-    kind = kind or _kind_named(getattr(statement, "annotation", None))
+    kind = _kind(getattr(statement, "value", None)) if is_plain else None
     if isinstance(node, ast.Attribute) and not isinstance(statement, ast.AugAssign):
         yield Member(_owner(node.value, found), kind)
     elif isinstance(node, ast.Name) and (owner := _class_directly_around(found)):
@@ -64,30 +61,22 @@ def _owner(holder: ast.expr, found: Found) -> str:
     return next(classes, "") if dotted_name(holder) == "self" else ""
 
 
-def _kind(value: ast.expr | None, found: Found | None = None) -> str | None:
+def _kind(value: ast.expr | None) -> str | None:
+    """An annotation proves nothing here."""
     match value:
         case ast.Constant(value=int()) | ast.BinOp(op=ast.FloorDiv()):
             return "int"
         case ast.List() | ast.Tuple() | ast.ListComp():
             return "list"
         case ast.BinOp(op=ast.Add() | ast.Sub() | ast.Mult()):
-            kinds = {_kind(value.left, found), _kind(value.right, found)}
+            kinds = {_kind(value.left), _kind(value.right)}
             return "list" if "list" in kinds else "int" if kinds == {"int"} else None
         case ast.Call():
-            return _kind_named(value.func)
-        case ast.Name() if found:
-            functions = (node for node in found.around() if isinstance(node, FunctionNode))
-            parameters = (p for f in functions for p in parameters_of(f) if p.arg == value.id)
-            return next((_kind_named(parameter.annotation) for parameter in parameters), None)
+            return _KINDS_BY_CALLEE.get(dotted_name(value.func))
     return None
-
-
-def _kind_named(node: ast.expr | None) -> str | None:
-    """What an annotation, or a call of a type, says."""
-    return _KINDS_BY_NAME.get(last_name(node.value if isinstance(node, ast.Subscript) else node))
 
 
 def _kind_returned(function: FunctionNode) -> str | None:
     returns = (node for node in statements_in(function.body) if isinstance(node, ast.Return))
     kinds = {_kind(node.value) for node in returns}
-    return _kind_named(function.returns) or (kinds.pop() if len(kinds) == 1 else None)
+    return kinds.pop() if len(kinds) == 1 else None

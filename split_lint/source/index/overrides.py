@@ -14,13 +14,16 @@ from split_lint.source.index.files import ProjectFiles
 from split_lint.source.index.members import Member, members_named
 from split_lint.source.nodes import ImportNode, last_name
 
-_CLASS = re.compile(rb"class[ \t]+(\w+)([^:]*)")
-_WORD = re.compile(rb"\w+")
-_SETTER = re.compile(rb"setattr\w*\([^,]*,\s*['\"](\w+)")
+# These only choose files, so each may match too much, and none may match too little. A class's head
+# is only looked ahead at, so that prose with the word "class" hides no real one.
+_HEAD = rb"""(?:[^)#'"]++|#.*+|"[^"\n]*+"|'[^'\n]*+'|\)(?![\s\\]*:))*+"""
+_CLASS = re.compile(rb"class(?=[ \t\\\r\n]+([\w\x80-\xff]++)[ \t\\]*([(\[]%b)?)" % _HEAD)
+_WORD = re.compile(rb"[\w\x80-\xff]+")
+_SETTER = re.compile(rb"setattr\w*\s*\([^'\"]*['\"](\w+)")
 # `re` is quick only where a pattern starts with a literal, so these read the text backwards.
-_RENAMED_BACKWARDS = re.compile(rb" sa +(\w+)")
-_STORE_BACKWARDS = re.compile(rb"= ?(\w++)\.(?!fles\b)")
-_UNPACKED_BACKWARDS = re.compile(rb"= ?\w++\.\w++ ?,([\w., ]*)")
+_RENAMED_BACKWARDS = re.compile(rb"sa[\s\\]+(\w+)")
+_STORE_BACKWARDS = re.compile(rb"=[ \t]*+(?:[^\n=:]*+:)?(\w++)\.(?!fles\b)")
+_UNPACKED_BACKWARDS = re.compile(rb"=[ \t)\]]*+[\w.]++ ?,([\w., ]*)")
 
 
 class _Tables(NamedTuple):
@@ -72,43 +75,42 @@ class Overrides:
     def _find_family(self, path: str, cls: str) -> set[tuple[str, str]]:
         """The subclasses and the classes that they mix in, each with its file."""
         family: set[tuple[str, str]] = set()
-        wanted, seen = [cls], {cls}
+        wanted = [(path, cls)]
+        seen = {*wanted}
         while wanted:
-            base = wanted.pop()
+            home, base = wanted.pop()
             for file in self.tables.heirs.get(base.encode(), ()):
-                for heir, bases in self._heirs_in(file, base, is_elsewhere=file != path):
+                for heir, bases in self._heirs_in(file, base, is_elsewhere=file != home):
                     family |= {(file, heir), *self._definitions(bases[: bases.index(base)])}
-                    wanted += {heir} - seen
-                    seen.add(heir)
+                    wanted += {(file, heir)} - seen
+                    seen.add((file, heir))
         return family
 
     def _heirs_in(self, file: str, base: str, is_elsewhere: bool) -> list[tuple[str, list[str]]]:
+        classes, imported = self._classes_in(file)
         # A file that defines a class of that name, and imports none, derives from its own.
-        definers = self.tables.definers.get(base.encode(), ())
-        if is_elsewhere and len(definers) > 1 and file in definers:
-            imported = rb"import[^()\n]*(?:\([^)]*)?\b%b\b|\.%b\b" % ((base.encode(),) * 2)
-            if not re.search(imported, contents.read(file)):
-                return []
-        return [(heir, bases) for heir, bases in self._classes_in(file) if base in bases]
+        if is_elsewhere and base not in imported and any(name == base for name, _ in classes):
+            return []
+        return [(heir, bases) for heir, bases in classes if base in bases]
 
     def _definitions(self, names: list[str]) -> Iterator[tuple[str, str]]:
         for name in names:
             yield from ((file, name) for file in self.tables.definers.get(name.encode(), ()))
 
-    def _read_classes(self, file: str) -> list[tuple[str, list[str]]]:
-        """Each class with its bases, under the names that they were defined with."""
+    def _read_classes(self, file: str) -> tuple[list[tuple[str, list[str]]], set[str]]:
+        """Each class with its bases, as they were named first; and the names taken from modules."""
         if (syntax := self._files.syntax_of(file)) is None:
-            return []
+            return [], set()
         imports = (found.node for found in syntax.statements(ast.ImportFrom))
-        originals = {
-            a.asname: a.name for n in imports if isinstance(n, ImportNode) for a in n.names
-        }
-        classes = []
+        aliases = [a for node in imports if isinstance(node, ImportNode) for a in node.names]
+        originals = {alias.asname: alias.name for alias in aliases}
+        classes, imported = [], {alias.name for alias in aliases}
         for found in syntax.statements(ast.ClassDef):
             assert isinstance(found.node, ast.ClassDef)
-            bases = (b.value if isinstance(b, ast.Subscript) else b for b in found.node.bases)
+            bases = [b.value if isinstance(b, ast.Subscript) else b for b in found.node.bases]
             classes.append((found.node.name, [originals.get(n, n) for n in map(last_name, bases)]))
-        return classes
+            imported.update(base.attr for base in bases if isinstance(base, ast.Attribute))
+        return classes, imported
 
     def _read_members(self, file: str, name: str) -> list[Member]:
         syntax = self._files.syntax_of(file) if name.encode() in contents.read(file) else None
@@ -118,7 +120,7 @@ class Overrides:
 def _names_in(text: bytes) -> tuple[set[bytes], set[bytes], set[bytes]]:
     backwards = text[::-1]
     classes = _CLASS.findall(text)
-    bases = set(_WORD.findall(b" ".join(head for _, head in classes if head[:1] in b"([")))
+    bases = set(_WORD.findall(b" ".join(head for _, head in classes)))
     renamed = _RENAMED_BACKWARDS.findall(backwards) if bases else ()
     stored = _STORE_BACKWARDS.findall(backwards)
     stored += _WORD.findall(b" ".join(_UNPACKED_BACKWARDS.findall(backwards)))

@@ -1,4 +1,4 @@
-"""Having the project's ruff tidy a fixed file, in the ways in which the original was tidy."""
+"""Having ruff or black lay out what split-lint writes, as the project would."""
 
 from __future__ import annotations
 
@@ -6,9 +6,16 @@ import json
 import re
 import subprocess
 
-_FORMAT = ("format",)
-_SORT_IMPORTS = ("check", "--select", "I001", "--fix-only", "--no-cache")
-_REPORT = ("check", "--no-fix", "--exit-zero", "--no-cache", "--output-format", "json")
+_FORMAT = ("format", "--force-exclude")
+_SORT_IMPORTS = ("check", "--select", "I001", "--fix-only", "--no-cache", "--force-exclude")
+_REPORT = (
+    "check",
+    "--no-fix",
+    "--exit-zero",
+    "--no-cache",
+    "--output-format=json",
+    "--force-exclude",
+)
 
 
 def keep_formatted(ruff: str, path: str, old: bytes, new: bytes) -> bytes:
@@ -19,7 +26,11 @@ def keep_imports_sorted(ruff: str, path: str, old: bytes, new: bytes) -> bytes:
     return _keep(ruff, _SORT_IMPORTS, path, old, new)
 
 
-def laid_out(ruff: str, path: str, data: bytes) -> bytes:
+def by_black(black: str, path: str, data: bytes) -> bytes:
+    return _run(black, (), path, data) or data
+
+
+def by_ruff(ruff: str, path: str, data: bytes) -> bytes:
     """A whole file that split-lint wrote, formatted, and excused from the project's own rules."""
     for command in (_SORT_IMPORTS, _FORMAT):
         data = _run(ruff, command, path, data) or data
@@ -37,8 +48,8 @@ def _keep(ruff: str, command: tuple[str, ...], path: str, old: bytes, new: bytes
     return _run(ruff, command, path, new) or new
 
 
-def _run(ruff: str, command: tuple[str, ...], path: str, data: bytes) -> bytes | None:
-    line = [ruff, *command, "--quiet", "--force-exclude", f"--stdin-filename={path}", "-"]
+def _run(program: str, command: tuple[str, ...], path: str, data: bytes) -> bytes | None:
+    line = [program, *command, "--quiet", f"--stdin-filename={path}", "-"]
     try:
         done = subprocess.run(line, input=data, capture_output=True, timeout=30, check=False)
     except (OSError, subprocess.TimeoutExpired):

@@ -1,0 +1,92 @@
+"""What a project's packaging files say: whether it needs split-lint, and which modules it ships."""
+
+from __future__ import annotations
+
+import ast
+import configparser
+import contextlib
+import os
+import re
+from collections.abc import Iterator
+from typing import Any
+
+import tomli
+
+from split_lint.source import contents
+from split_lint.source.nodes import last_name, text_of, walk
+from split_lint.source.parsing import parse_with_ast
+
+BUILD_FILES = ("pyproject.toml", "setup.py", "setup.cfg", "requirements.txt")
+_SPLIT_LINT = re.compile(r"\s*split[-_.]+lint(?![-\w.])(?!.*;)", re.IGNORECASE)
+
+
+def project_root(folder: str) -> str | None:
+    """The nearest folder that is a project or a repository."""
+    # A package may have a module called `setup`.
+    is_package = os.path.isfile(os.path.join(folder, "__init__.py"))
+    marks = (".git", ".hg", *(BUILD_FILES[:1] if is_package else BUILD_FILES))
+    if any(os.path.exists(os.path.join(folder, mark)) for mark in marks):
+        return folder
+    parent = os.path.dirname(folder)
+    return None if parent == folder else project_root(parent)
+
+
+class Distribution:
+    def __init__(self, root: str) -> None:
+        self._root = root
+        self._pyproject: dict[str, Any] = {}
+        with contextlib.suppress(tomli.TOMLDecodeError):
+            self._pyproject = tomli.loads(self._text("pyproject.toml"))
+        self._setup_cfg = configparser.ConfigParser(interpolation=None)
+        with contextlib.suppress(configparser.Error):
+            self._setup_cfg.read_string(self._text("setup.cfg"))
+        self._is_built = "build-system" in self._pyproject or bool(self._text("setup.py"))
+
+    @property
+    def needs_split_lint(self) -> bool:
+        """At run time, and on every platform."""
+        return any(_SPLIT_LINT.match(str(line)) for line in self._requirements())
+
+    def may_ship_alone(self, file: str) -> bool:
+        """Whether a wheel may hold this module of no package, and not a new one beside it."""
+        folder, stem = os.path.dirname(file), os.path.basename(file).removesuffix(".py")
+        if folder not in (self._root, os.path.join(self._root, "src")):
+            return False
+        name = re.sub(r"[-.]", "_", str(self._setting("project", "name"))).lower()
+        if stem == name or any(re.search("py.modules", self._text(f)) for f in BUILD_FILES):
+            return True
+        # A build tool that finds no package takes the modules.
+        inside = (os.path.join(folder, entry, "__init__.py") for entry in os.listdir(folder))
+        packages = {os.path.basename(os.path.dirname(f)) for f in inside if os.path.isfile(f)}
+        return self._is_built and (folder != self._root or not packages - {"test", "tests"})
+
+    def _requirements(self) -> Iterator[object]:
+        yield from self._setting("project", "dependencies") or ()
+        poetry = self._setting("tool", "poetry", "dependencies") or {}
+        yield from (name for name in poetry if "optional" not in str(poetry[name]))
+        yield from self._setup_cfg.get("options", "install_requires", fallback="").splitlines()
+        yield from self._required_by_setup_py()
+        files = self._setting("tool", "setuptools", "dynamic", "dependencies", "file") or []
+        # A package's own `requirements.txt` is as often for its developers.
+        if not self._is_built and "project" not in self._pyproject:
+            files = ["requirements.txt"]
+        for file in [files] if isinstance(files, str) else files:
+            yield from self._text(file).splitlines()
+
+    def _required_by_setup_py(self) -> Iterator[str | None]:
+        tree = parse_with_ast(self._text("setup.py"))
+        nodes = list(walk(tree)) if isinstance(tree, ast.Module) else []
+        assigned = {last_name(n.targets[0]): n.value for n in nodes if isinstance(n, ast.Assign)}
+        for node in nodes:
+            if isinstance(node, ast.keyword) and node.arg == "install_requires":
+                value = assigned.get(last_name(node.value), node.value)
+                yield from map(text_of, getattr(value, "elts", ()))
+
+    def _setting(self, *key: str) -> Any:
+        table: Any = self._pyproject
+        for name in key:
+            table = table.get(name) if isinstance(table, dict) else None
+        return table
+
+    def _text(self, name: str) -> str:
+        return contents.read(os.path.join(self._root, name)).decode("utf-8-sig", "replace")
