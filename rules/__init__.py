@@ -10,6 +10,9 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from split_lint.rules.base import Rule
 
+# Codes are never used again. Settings may still name these.
+RETIRED = ("SPL230",)
+
 
 @cache
 def rule_modules() -> dict[str, str]:

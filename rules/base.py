@@ -22,8 +22,6 @@ class Problem(NamedTuple):
     intent: Intent | None = None
     # Where later code ends that is part of the fault. The finding reaches that far.
     reaches: int = 0
-    # The code that earlier releases gave it. Whatever silences that one silences this.
-    former_code: str | None = None
     # What shows it.
     evidence: str = ""
     # What to do. Where there is an intent, its call is advised after this.

@@ -1,4 +1,9 @@
-"""Signs of what the author meant. A name is weak evidence, so no rule rests on one alone."""
+"""Signs of what the author meant.
+
+A name is weak evidence. One sign each of SPL201, SPL202 and SPL205, and of the hazard SPL404, rests
+on names alone: on two that must agree, or on a library's own name for a parameter. Everywhere else
+a name counts beside a fact, or against a warning.
+"""
 
 from __future__ import annotations
 

@@ -22,7 +22,4 @@ def check(call: SplitCall) -> None:
     - Something that other code could change: an attribute of `self`, a method that a subclass can
       override, or an array that was handed to an unknown function.
     - That an unknown context manager does not expect the error.
-
-    The error's own code silences it too, in a `noqa`, an `ignore` or the baseline. It is shown only
-    where both codes are selected.
     """

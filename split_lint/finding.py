@@ -88,8 +88,6 @@ class Finding(NamedTuple):
     # What the baseline knows the finding by: its scope and the call, without layout.
     identity: str = ""
     fix: Fix | None = None
-    # The code that earlier releases gave it, where that differs.
-    former_code: str | None = None
     # For a note that has no fix.
     why_no_fix: str = ""
     # What shows it, what to do, and the pieces as bars.

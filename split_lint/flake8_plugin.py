@@ -9,9 +9,6 @@ import os
 from collections.abc import Iterator
 from functools import cache
 
-from flake8.formatting.default import Nothing
-from flake8.style_guide import Decision, StyleGuideManager
-
 from split_lint.finding import FileError, Finding, UnreadableFile, UsageError
 from split_lint.run.baselines import Baselines
 from split_lint.run.configuration import Configuration
@@ -45,7 +42,6 @@ class Plugin:
     _heeds_noqa = True
     # Such as `SPL3`, where flake8's own selectors name a family or one of its codes.
     _families: frozenset[str] = frozenset()
-    _options: argparse.Namespace
 
     def __init__(self, tree: ast.Module, lines: list[str], filename: str) -> None:
         self._tree, self._lines, self._path = tree, lines, os.path.abspath(filename)
@@ -56,21 +52,14 @@ class Plugin:
 
     @classmethod
     def parse_options(cls, options: argparse.Namespace) -> None:
-        cls._options = options
         cls._heeds_noqa = not options.disable_noqa
         selectors = [*(options.select or ()), *(options.extend_select or ())]
         cls._families = frozenset(selector[:4] for selector in selectors)
 
     def run(self) -> Iterator[tuple[int, int, str, type]]:
         for finding in self._findings():
-            if finding.former_code and not self._flake8_reports(finding.former_code):
-                continue
             row, column, _ = finding.start
             yield row, column - 1, f"{finding.code} {finding.message}", type(self)
-
-    def _flake8_reports(self, code: str) -> bool:
-        guide = StyleGuideManager(self._options, Nothing(self._options)).style_guide_for(self._path)
-        return guide.should_report_error(code) is Decision.Selected
 
     def _findings(self) -> list[Finding]:
         code = "".join(self._lines)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import sys
 from typing import Any
 
 
@@ -34,3 +35,11 @@ def pytest_load_initial_conftests(early_config: Any) -> None:
         raise pytest.UsageError(f"split-lint: {error}") from None
     early_config.pluginmanager.register(session)
     early_config.add_cleanup(session.close)
+
+
+def pytest_exception_interact(call: Any) -> None:
+    """pytest catches a test's error, so the recorder would not see it."""
+    for finder in sys.meta_path:
+        observer: Any = getattr(finder, "observer", None)
+        if hasattr(finder, "is_split_lints") and hasattr(observer, "note_crash"):
+            observer.note_crash(call.excinfo.value)

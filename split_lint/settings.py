@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
-import fnmatch
 import os
-import re
+import posixpath
 from functools import cache
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from split_lint.finding import LEVELS, Finding
+
+if TYPE_CHECKING:
+    from wcmatch.fnmatch import WcMatcher
 
 DEFAULT_API_MODULE = "split_lint.api"
 # The family that is on only where a selector starts with this.
@@ -77,29 +79,32 @@ class Settings(NamedTuple):
 
 def matches(globs: tuple[Glob, ...], path: str) -> bool:
     """Whether any glob matches an absolute path."""
-    if not globs:
-        return False
-    names, paths = _compile(globs)
-    return bool(names.match(os.path.basename(path)) or paths.match(path.replace(os.sep, "/")))
+    plain, others = _sorted_out(globs)
+    name = os.path.basename(path)
+    if name in plain or not others:
+        return name in plain
+    names, paths = _compile(others)
+    return names.match(name) or paths.match(path.replace(os.sep, "/"))
 
 
 @cache
-def _compile(globs: tuple[Glob, ...]) -> tuple[re.Pattern[str], re.Pattern[str]]:
-    names: list[str] = []
-    paths: list[str] = []
-    for pattern, base in ((one, glob.base) for glob in globs for one in _choices(glob.pattern)):
-        names.append(fnmatch.translate(pattern.rstrip("/")))
-        if pattern not in DEFAULT_EXCLUDE:
-            literal_base = re.sub(r"([*?[])", r"[\1]", base)
-            whole = os.path.normpath(os.path.join(literal_base, pattern)).replace(os.sep, "/")
-            paths += map(fnmatch.translate, {whole, whole.replace("/**/", "/")})
-    return re.compile("|".join(names)), re.compile("|".join(paths) or "(?!)")
+def _sorted_out(globs: tuple[Glob, ...]) -> tuple[set[str], tuple[Glob, ...]]:
+    """The defaults are plain names, which spares most runs loading a matcher."""
+    plain = {glob.pattern for glob in globs}.intersection(DEFAULT_EXCLUDE)
+    return plain, tuple(glob for glob in globs if glob.pattern not in plain)
 
 
-def _choices(pattern: str) -> list[str]:
-    """`{a,b}.py` stands for `a.py` and `b.py`."""
-    group = re.search(r"(?<![\[\\])\{([^{}]*)\}", pattern)
-    if group is None:
-        return [re.sub(r"\\([{}])", r"\1", pattern)]
-    head, tail = pattern[: group.start()], pattern[group.end() :]
-    return [one for part in group[1].split(",") for one in _choices(head + part + tail)]
+@cache
+def _compile(globs: tuple[Glob, ...]) -> tuple[WcMatcher[str], WcMatcher[str]]:
+    """As in ruff, `*` matches a slash too, and `/**/` matches one slash."""
+    from wcmatch import fnmatch
+
+    flags = fnmatch.BRACE | fnmatch.DOTMATCH | fnmatch.FORCEUNIX
+    paths = [
+        posixpath.normpath(posixpath.join(fnmatch.escape(base.replace(os.sep, "/")), pattern))
+        for pattern, base in globs
+    ]
+    return (
+        fnmatch.compile([pattern.rstrip("/") for pattern, _ in globs], flags=flags, limit=0),
+        fnmatch.compile([path.replace("/**/", "{/,/*/}") for path in paths], flags=flags, limit=0),
+    )

@@ -6,12 +6,16 @@ import ast
 from functools import cache
 from typing import NamedTuple
 
+from split_lint.analysis.finder import find_calls
 from split_lint.diagnosis.trial import Site
 from split_lint.engine.examination import one_line
 from split_lint.finding import FileError, Location
 from split_lint.porting.unpacked import Unpacked, unpacked_by
+from split_lint.settings import Settings
 from split_lint.source.document import Document
+from split_lint.source.nodes import dotted_name
 from split_lint.source.reading import decode, read_bytes
+from split_lint.source.syntax import Found
 
 
 class Place(NamedTuple):
@@ -44,7 +48,27 @@ def place_of(site: Site) -> Place:
             and (node.lineno, node.col_offset, node.end_lineno, node.end_col_offset) == site[1:]
         ):
             start, end = document.syntax.span(node)
-            unpacked = unpacked_by(document.syntax, found)
-            text = one_line(document.code[slice(*unpacked.span or (start, end))])
+            whole, names = _assigned(found)
+            text = one_line(document.code[slice(*document.syntax.span(whole))])
+            known = _unpackings(site.path).get((start, end), Unpacked())
+            unpacked = Unpacked(names, known.uses if len(known.names) == len(names) else ())
             return Place(site.path, document.locate(start), document.locate(end), text, unpacked)
     return place
+
+
+@cache
+def _unpackings(path: str) -> dict[tuple[int, int], Unpacked]:
+    calls = find_calls(_document(path), path, Settings(follow_imports=False))
+    return {(call.site.start, call.site.end): unpacked_by(call) for call in calls}
+
+
+def _assigned(call: Found) -> tuple[ast.expr, tuple[str, ...]]:
+    """The text that a cure rewrites: the expression that is unpacked, and its names."""
+    assert isinstance(call.node, ast.Call)
+    # `q, k, v = [heads(piece) for piece in x.chunk(3)]`
+    outer = [*call.around()][2 * isinstance(call.above, ast.comprehension)]
+    match outer:
+        case ast.Assign([ast.Tuple(targets) | ast.List(targets), *_], value):
+            if not any(isinstance(target, ast.Starred) for target in targets):
+                return value, tuple(dotted_name(target) or "_" for target in targets)
+    return call.node, ()

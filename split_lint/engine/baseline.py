@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import json
-import operator
 import os
 import re
 from collections import Counter, defaultdict
@@ -23,7 +22,9 @@ Entries = Counter[tuple[str, str, str]]
 def _key(code: str, identity: str) -> tuple[str, str]:
     """Drop what a formatter may change: spaces, quotes, brackets, commas and case."""
     noise = r"[\s\d]" if code.startswith("SPL0") else r"""[\s"'()\\]|,(?=[\s)]*(?:[])}]|$))"""
-    return code, re.sub(noise, "", identity).lower()
+    # More or less knowledge of the same call turns an error into SPL220, or one note into another.
+    kind = "SPL220" if code.startswith("SPL1") else "SPL301" if code.startswith("SPL3") else code
+    return kind, re.sub(noise, "", identity).lower()
 
 
 def new_indexes(findings: Sequence[Finding], known: Known | None) -> list[int]:
@@ -33,24 +34,13 @@ def new_indexes(findings: Sequence[Finding], known: Known | None) -> list[int]:
 
 def match(findings: Sequence[Finding], known: Known | None) -> tuple[list[int], Known]:
     """The positions of the new findings, and the entries that no finding has used."""
-    left, indexes = Counter(known), list(range(len(findings)))
-    keys = [_key(finding.code, finding.identity) for finding in findings] if left else []
-    codes = sorted({code for code, _ in left})
-    # Exact matches first. Then an entry covers a milder finding on its call, as a later release
-    # may give.
-    for covers in (operator.eq, _is_graver) if left else ():
-        unmatched = []
-        for index in indexes:
-            code, text = keys[index]
-            entry = next(((c, text) for c in codes if left[c, text] and covers(c, code)), None)
-            left.subtract([entry] if entry else [])
-            unmatched += [] if entry else [index]
-        indexes = unmatched
+    left, indexes = Counter(known), []
+    for index, finding in enumerate(findings):
+        if left and left[key := _key(finding.code, finding.identity)] > 0:
+            left[key] -= 1
+        else:
+            indexes.append(index)
     return indexes, +left
-
-
-def _is_graver(old: str, new: str) -> bool:
-    return old[3] in "12" and old[3] < new[3]
 
 
 def read(path: str) -> dict[str, Known]:

@@ -64,10 +64,9 @@ def examine(
     for call in calls:
         for rule, problem in verdicts(call, settings.has_hazards):
             start, end = call.site.start, _end_of(document, call.site.end, problem.reaches)
-            codes = [rule.code, *filter(None, [problem.former_code])]
-            if not all(settings.reports(code, path) for code in codes):
+            if not settings.reports(rule.code, path):
                 continue
-            if directives and any(directives.suppress(code, start, end) for code in codes):
+            if directives and directives.suppress(rule.code, start, end):
                 continue
             diagnosis = Diagnosis(_finding(document, call, rule, problem, end), call, None)
             diagnoses.append(
@@ -89,7 +88,6 @@ def _finding(
         document.locate(end),
         excerpt="\n".join(line[:_WIDEST_EXCERPT] for line in lines),
         identity=f"{call.context.scope}: {one_line(call.site.text)}",
-        former_code=problem.former_code,
         evidence=phrases.evidence,
         advice=phrases.advice,
         picture=phrases.picture,

@@ -44,13 +44,9 @@ def _as_certain_as_it_is(call: SplitCall, rule: Rule, problem: Problem) -> Verdi
     """The one place that lets an SPL1 stand: any assumption makes it a warning."""
     if versions := _versions(call, rule):
         problem = _prefixed(problem, f"this {versions}")
-    certain = _rule_for(Trait.ERROR_IN_SOME_VERSIONS) if versions else rule
-    if assumption := _assumption(call, rule):
+    if assumption := _assumption(call, rule) or _trust(call, rule):
         return _rule_for(Trait.ERROR_ON_AN_ASSUMPTION), _prefixed(problem, assumption)
-    if trust := _trust(call, rule):
-        problem = problem._replace(former_code=certain.code)
-        return _rule_for(Trait.ERROR_ON_AN_ASSUMPTION), _prefixed(problem, trust)
-    return certain, problem
+    return _rule_for(Trait.ERROR_IN_SOME_VERSIONS) if versions else rule, problem
 
 
 def _trust(call: SplitCall, rule: Rule) -> str:

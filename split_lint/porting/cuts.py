@@ -95,7 +95,7 @@ def _cut(call: SplitCall, document: Document, directives: Directives) -> Cut:
         function.title,
         call.context.scope,
         tuple(call.uses.names),
-        _unpacked(call, document),
+        unpacked_by(call),
         _bare(call.array.text) if call.array else "",
         _bare(call.argument.text) if call.argument else "",
         axis_of(call),
@@ -127,14 +127,6 @@ def axis_of(call: SplitCall) -> Axis:
     # `hsplit` cuts axis 1 of all but a vector.
     number = call.function.fixed_axis if is_fixed and call.axis is None else call.axis
     return Axis(number, str(number) if is_fixed else text, rank, channels)
-
-
-def _unpacked(call: SplitCall, document: Document) -> Unpacked:
-    syntax, span = document.syntax, (call.site.start, call.site.end)
-    for found in syntax.nodes_on([document.row_of(call.site.start)]):
-        if type(found.node) is ast.Call and syntax.span(found.node) == span:
-            return unpacked_by(syntax, found)
-    return Unpacked()
 
 
 def _is_width(call: SplitCall) -> bool:

@@ -2,29 +2,17 @@
 
 from __future__ import annotations
 
-import ast
 from typing import NamedTuple
 
+from split_lint.analysis.call import SplitCall
 from split_lint.rules import piece_names
-from split_lint.source.nodes import FunctionNode, dotted_name, last_name
-from split_lint.source.syntax import Found, Syntax
-
-_ACTIVATIONS = {
-    **dict.fromkeys(("silu", "swish"), "silu"),
-    **dict.fromkeys(("gelu", "gelu_approx", "gelu_new", "quick_gelu"), "gelu"),
-    **{name: name for name in ("elu", "exp", "relu", "sigmoid", "softmax", "softplus", "tanh")},
-    **dict.fromkeys(("act", "act_fn", "activation", "activation_fn"), ""),
-}
-_ANY_ACTIVATION, _LAYER = "an activation", "a layer"
 
 
 class Unpacked(NamedTuple):
-    # Empty where the result is not unpacked right away.
+    # Empty where the result is not unpacked.
     names: tuple[str, ...] = ()
     # For each piece: such as "a layer" or "`tanh`".
     uses: tuple[frozenset[str], ...] = ()
-    # The offsets of the expression that is unpacked.
-    span: tuple[int, int] | None = None
 
 
 class Reordering(NamedTuple):
@@ -33,43 +21,11 @@ class Reordering(NamedTuple):
     reason: str
 
 
-def unpacked_by(syntax: Syntax, call: Found) -> Unpacked:
-    if isinstance(call.above, ast.comprehension) and call.parent and call.parent.parent:
-        # `q, k, v = [heads(piece) for piece in x.chunk(3)]`
-        call = call.parent.parent
-    statement = call.above
-    target = statement.targets[0] if isinstance(statement, ast.Assign) else None
-    if not isinstance(target, ast.Tuple | ast.List) or not isinstance(statement, ast.Assign):
+def unpacked_by(call: SplitCall) -> Unpacked:
+    use = next((use for use in call.uses.unpackings if not use.starred), None)
+    if use is None:
         return Unpacked()
-    if any(isinstance(element, ast.Starred) for element in target.elts):
-        return Unpacked()
-    scope = next((node for node in call.around() if isinstance(node, FunctionNode)), syntax.module)
-    rows = range(statement.lineno, getattr(scope, "end_lineno", None) or statement.lineno + 50)
-    end = syntax.span(statement)[1]
-    mentions = [
-        found
-        for found in syntax.nodes_on([*rows, rows.stop])
-        if isinstance(found.node, ast.Name) and syntax.span(found.node)[0] > end
-    ]
-    names = tuple(dotted_name(element) or "_" for element in target.elts)
-    uses = (
-        frozenset(u for m in mentions if last_name(m.node) == n for u in _uses(m)) for n in names
-    )
-    return Unpacked(names, tuple(uses), syntax.span(statement.value))
-
-
-def _uses(mention: Found) -> list[str]:
-    """A piece may be added to others first, as a recurrent cell's gates are."""
-    while isinstance(mention.above, ast.BinOp) and isinstance(mention.above.op, ast.Add):
-        assert mention.parent is not None
-        mention = mention.parent
-    above = mention.above
-    name = last_name(above.func if isinstance(above, ast.Call) else above)
-    if name in _ACTIVATIONS:
-        return [_ANY_ACTIVATION, *[f"`{_ACTIVATIONS[name]}`"] * bool(_ACTIVATIONS[name])]
-    is_sublayer = isinstance(above, ast.Call) and dotted_name(above.func).startswith("self.")
-    is_product = isinstance(above, ast.BinOp) and isinstance(above.op, ast.MatMult)
-    return [_LAYER] * (is_sublayer or is_product)
+    return Unpacked(tuple(name or "_" for name in use.names), tuple(map(frozenset, use.fed_to)))
 
 
 def by_names(new: Unpacked, old: Unpacked) -> Reordering | None:

@@ -11,10 +11,15 @@ from . import unmocked
 from .sites import parse_quietly
 
 _ANY = "*"
+# Python 3.9 has no `except*`.
+_TRY = (ast.Try, getattr(ast, "TryStar", ast.Try))
 
 
+@lru_cache(maxsize=4096)
 def expects_error(name: str) -> bool:
-    return name.lower().replace("_", "").startswith(("raises", "assertraises", "xfail"))
+    """Whether a function or decorator of this name is a test's way to expect an error."""
+    squeezed = name.lower().replace("_", "")
+    return squeezed.startswith(("raises", "assertraises", "xfail", "expectedfail"))
 
 
 def handles(path: str, row: int, classes: set[str] | None) -> bool:
@@ -29,7 +34,7 @@ def _guards(path: str) -> list[tuple[range, set[str]]]:
     guards = []
     with contextlib.suppress(OSError, SyntaxError, ValueError):
         for node in ast.walk(parse_quietly(decode_source(unmocked.read(path)))):
-            if isinstance(node, ast.Try):
+            if isinstance(node, _TRY):
                 names = _names(*(handler.type for handler in node.handlers if handler.type))
             elif isinstance(node, ast.With):
                 names = _names(*node.items)
@@ -38,7 +43,7 @@ def _guards(path: str) -> list[tuple[range, set[str]]]:
             else:
                 continue
             is_test = any(map(expects_error, names))
-            if is_test or isinstance(node, ast.Try) or "suppress" in names:
+            if is_test or isinstance(node, _TRY) or "suppress" in names:
                 rows = range(node.body[0].lineno, (node.body[-1].end_lineno or 0) + 1)
                 guards.append((rows, {_ANY} if is_test else names))
     return guards

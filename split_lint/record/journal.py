@@ -18,10 +18,12 @@ MOST_DISTINCT = 32
 class Tally:
     """One distinct observation."""
 
-    __slots__ = ("count", "fields", "written")
+    __slots__ = ("count", "fields", "odd", "written")
 
     def __init__(self, fields: dict[str, Any]) -> None:
         self.fields, self.count, self.written = fields, 0, 0
+        # Which of its pieces are short or empty.
+        self.odd: list[int] = []
 
 
 class Journal:
@@ -43,6 +45,10 @@ class Journal:
         # Each doubling is written, so a process that is killed has told at least half.
         if tally.count >= 2 * tally.written:
             self._write(tally)
+
+    def write_once(self, fields: dict[str, Any]) -> None:
+        """More about a call that has been counted."""
+        self._write(Tally(fields))
 
     def flush(self) -> None:
         for tally in self._tallies:

@@ -22,6 +22,8 @@ class Observation(NamedTuple):
     error: str | None
     # A test or a handler was waiting for the error.
     is_expected: bool = False
+    # The error that a statement then raised on an odd piece, and its place.
+    crash: tuple[str, str] | None = None
 
     @property
     def shown_shape(self) -> str:
@@ -78,6 +80,7 @@ def _observation(entry: Any) -> Observation:
         return tuple(_checked(value, int | None) for value in _checked(values, list))
 
     argument = _checked(entry["argument"], int | list | None)
+    crash = _checked(entry.get("then"), dict | None) or None
     return Observation(
         _checked(entry["library"], str),
         _checked(entry["function"], str),
@@ -86,6 +89,7 @@ def _observation(entry: Any) -> Observation:
         numbers(argument) if isinstance(argument, list) else argument,
         _checked(entry["error"], str | None),
         _checked(entry.get("expected", False), bool),
+        crash and (_checked(crash["error"], str), f"{crash['path']}:{crash['line']}"),
     )
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import atexit
+import contextlib
 import itertools
 import os
 import sys
@@ -11,6 +12,7 @@ from typing import Any
 
 from . import unmocked
 from .arguments import MOST_ITEMS, Target, is_array, length_of, library_of, shape_of
+from .crashes import OddPieces
 from .handlers import expects_error, handles
 from .journal import MOST_DISTINCT, Journal, Tally
 from .sites import call_at, site_of
@@ -38,7 +40,10 @@ class Recorder:
         self._files: dict[str, str | None] = {}
         # A file that splits, and is neither the project's nor an installed package's.
         self._stranger: str | None = None
+        self._odd_pieces = OddPieces()
         atexit.register(self._explain_empty_record)
+        # Python keeps an uncaught error there, so no hook is needed that the program could see.
+        atexit.register(lambda: self.note_crash(getattr(sys, "last_value", None)))
 
     def note(
         self, target: Target, frame: FrameType, args: Any, keywords: Any, outcome: Any
@@ -57,6 +62,13 @@ class Recorder:
             if given is not None:
                 place.repeats[given] = tally
             self.journal.count(tally)
+            if tally.odd:
+                self._odd_pieces.watch((outcome[index] for index in tally.odd), tally.fields)
+
+    def note_crash(self, error: BaseException | None) -> None:
+        with contextlib.suppress(OSError, SyntaxError, ValueError):
+            if error and (fields := self._odd_pieces.blamed(error, self._own_path)):
+                self.journal.write_once(fields)
 
     def _tally(
         self,
@@ -91,6 +103,10 @@ class Recorder:
         }
         fields.update({"expected": True} if is_expected else {})
         place.seen[key] = self.journal.add({**place.fields, **fields})
+        # Lengths are meant to differ. Equal pieces are odd only if all are empty.
+        least = min((n for n in lengths if n is not None), default=None)
+        if least == 0 or (isinstance(argument, int) and len(runs) > 1):
+            place.seen[key].odd = [i for i, n in enumerate(lengths) if n == least][:MOST_ITEMS]
         return place.seen[key]
 
     def _is_expected(self, frame: FrameType | None, error: BaseException) -> bool:

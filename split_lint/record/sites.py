@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import ast
-import itertools
 import re
 import warnings
 from collections import Counter
@@ -17,6 +16,7 @@ from . import unmocked
 
 _STRING_OR_COMMENT = re.compile(r""""(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'|#.*""")
 _LAYOUT = re.compile(r"""[\s"'()\\]|,(?=[\s)]*(?:[])}]|$))""")
+_latest_ends: list[Any] = [None, []]
 
 
 class Site(NamedTuple):
@@ -27,10 +27,13 @@ class Site(NamedTuple):
 
 class _Parsed(NamedTuple):
     lines: list[bytes]
-    # Each with the function that it stands in.
-    calls: list[tuple[str, ast.Call]]
+    # By its last row.
+    calls: dict[int, list[ast.Call]]
+    # For each call: the function that it stands in, and the calls there of the same name.
+    places: dict[ast.Call, tuple[str, list[ast.Call]]]
     # What each `import ... as` name stands for.
     renamed: dict[str, str]
+    sites: dict[ast.Call, Site]
 
 
 def site_text(scope: str, call: str) -> str:
@@ -45,31 +48,45 @@ def squeezed(text: str) -> str:
 
 def call_at(code: CodeType, instruction: int, row: int, name: str) -> ast.Call | None:
     """The call that an instruction makes. None in the explicit API, or where it is unclear."""
-    calls = [call for _, call in _parsed(code.co_filename).calls]
+    calls = _parsed(code.co_filename).calls
     if hasattr(code, "co_positions"):
-        _, last, _, end = next(itertools.islice(code.co_positions(), instruction // 2, None))
-        found = [call for call in calls if (call.end_lineno, call.end_col_offset) == (last, end)]
+        last, end = _ends(code)[instruction // 2]
+        found = [call for call in calls.get(last or 0, ()) if call.end_col_offset == end]
     else:
-        near = (call for call in calls if call.lineno <= row <= (call.end_lineno or row))
-        found = [call for call in near if _callee(call) == name]
+        later = (call for last in calls if last >= row for call in calls[last])
+        found = [call for call in later if call.lineno <= row and _callee(call) == name]
     return found[0] if len(found) == 1 else None
 
 
 def site_of(path: str, call: ast.Call, name: str) -> Site | None:
     """None where the text does not name the function, as `check` finds only those that do."""
-    source, calls, renamed = _parsed(path)
+    source, _, places, renamed, sites = _parsed(path)
     if renamed.get(_callee(call), _callee(call)) != name:
         return None
-    scope = next(where for where, node in calls if node is call)
+    scope, namesakes = places[call]
     seen: Counter[str] = Counter()
-    for other in (
-        node for where, node in calls if (where, _callee(node)) == (scope, _callee(call))
-    ):
+    for other in () if call in sites else namesakes:
         text = site_text(scope, _segment(source, other))
-        if other is call:
-            return Site(text, seen[squeezed(text)])
+        sites[other] = Site(text, seen[squeezed(text)])
         seen[squeezed(text)] += 1
-    return None
+    return sites[call]
+
+
+def statement_at(path: str, row: int) -> Iterator[ast.AST]:
+    """The nodes of the expressions that reach a row."""
+    nodes = ast.walk(parse_quietly(decode_source(unmocked.read(path))))
+    for node in (n for n in nodes if isinstance(n, ast.expr)):
+        if node.lineno <= row <= (node.end_lineno or row):
+            yield from ast.walk(node)
+
+
+def _ends(code: CodeType) -> list[tuple[int | None, int | None]]:
+    """Where the source of each instruction ends. Equal code of another file is not the same."""
+    if _latest_ends[0] is not code:
+        positions = code.co_positions()
+        _latest_ends[:] = code, [(last, end) for _, last, _, end in positions]
+    ends: list[tuple[int | None, int | None]] = _latest_ends[1]
+    return ends
 
 
 def _callee(call: ast.Call) -> str:
@@ -87,11 +104,16 @@ def _segment(lines: list[bytes], node: ast.Call) -> str:
 def _parsed(path: str) -> _Parsed:
     source = decode_source(unmocked.read(path))
     if "def split_by_count(" in source and "def split_by_lengths(" in source:
-        return _Parsed([], [], {})
+        return _Parsed([], {}, {}, {}, {})
     tree = parse_quietly(source)
-    calls = sorted(_walk(tree, ""), key=lambda call: (call[1].lineno, call[1].col_offset))
     renamed = {n.asname: n.name for n in ast.walk(tree) if isinstance(n, ast.alias) and n.asname}
-    return _Parsed(source.encode().split(b"\n"), calls, renamed)
+    parsed = _Parsed(source.encode().split(b"\n"), {}, {}, renamed, {})
+    namesakes: dict[tuple[str, str], list[ast.Call]] = {}
+    for scope, call in sorted(_walk(tree, ""), key=lambda c: (c[1].lineno, c[1].col_offset)):
+        parsed.calls.setdefault(call.end_lineno or 0, []).append(call)
+        parsed.places[call] = scope, namesakes.setdefault((scope, _callee(call)), [])
+        parsed.places[call][1].append(call)
+    return parsed
 
 
 def parse_quietly(source: str) -> ast.Module:

@@ -10,7 +10,7 @@ from functools import cache
 from typing import Any
 
 from split_lint.finding import UsageError
-from split_lint.rules import rule_modules
+from split_lint.rules import RETIRED, rule_modules
 from split_lint.settings import DEFAULT_EXCLUDE, HAZARDS, Glob, Settings
 
 Table = dict[str, Any]
@@ -53,7 +53,7 @@ def codes_for(selector: str) -> list[str]:
     codes = [
         c for c in known if selector == "ALL" or (len(selector) > 2 and c.startswith(selector))
     ]
-    if codes:
+    if codes or selector in RETIRED:
         return codes
     names = {module[7:].replace("_", "-"): code for code, module in known.items()}
     hint = f"; did you mean `{names[selector]}`?" if selector in names else ""

@@ -2,7 +2,6 @@
 
 import builtins
 from collections.abc import Iterable
-from functools import lru_cache
 
 # A handler that matches any error, because the code says that it expects one.
 EXPECTED = "<expected>"
@@ -24,13 +23,6 @@ _OTHER_ERRORS: dict[str, tuple[type[Exception], ...]] = {
     "unpack": (ValueError,),
     "zero": (ZeroDivisionError, ValueError, RuntimeError),
 }
-
-
-@lru_cache(maxsize=4096)
-def expects_error(name: str) -> bool:
-    """Whether a function or decorator of this name is a test's way to expect an error."""
-    squeezed = name.lower().replace("_", "")
-    return squeezed.startswith(("raises", "assertraises", "xfail", "expectedfail"))
 
 
 def is_caught(handlers: Iterable[str], library: str, failure: str | None = None) -> bool:

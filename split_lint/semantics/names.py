@@ -1,7 +1,5 @@
 """The words that matter in source text. Kept apart from the catalog so that it loads at once."""
 
-import re
-
 METHOD_NAMES = frozenset(
     {
         "array_split",
@@ -41,29 +39,11 @@ UNCOVERED_LIBRARIES = frozenset(
 IMMUTABLE_LIBRARIES = ("jax", "tensorflow")
 # Libraries whose containers have a tensor's methods, `split` and `chunk` among them.
 LOOK_ALIKE_LIBRARIES = frozenset({"pyarrow", "tensordict", "torchrec", "torchrl", "verl"})
-# Importing one of these, anywhere in a file, is evidence about the file's arrays.
-EVIDENT_IMPORTS = {
-    *UNCOVERED_LIBRARIES,
-    *LOOK_ALIKE_LIBRARIES,
-    "array_api_compat",
-    "autograd",
-    "cupy",
-    "equinox",
-    "flax",
-    "haiku",
-    "jax",
-    "keras",
-    "mlx",
-    "numpy",
-    "paddle",
-    "tensorflow",
-    "tf_keras",
-    "torch",
-}
 
+JOINS = ("cat", "concat", "concatenate")
 # Calls that neither change nor keep a list that they are given.
 PURE_CALLS = CALL_NAMES | {
-    *("accumulate", "all", "any", "array", "cat", "concat", "concatenate", "constant", "cumsum"),
+    *("accumulate", "all", "any", "array", *JOINS, "constant", "cumsum"),
     *("empty", "enumerate", "expand", "full", "isinstance", "len", "list", "make_graph", "max"),
     *("make_model", "make_node", "make_tensor", "make_tensor_value_info", "min", "ones", "print"),
     *("prod", "rand", "randn", "range", "reshape", "reversed", "sorted", "stack", "str", "sum"),
@@ -137,8 +117,6 @@ HARMLESS_DECORATORS = {
 # Methods that run when an object is called.
 CALL_METHODS = ("__call__", "forward", "call")
 
-# A function that looks a number up, and so gives the same one each time.
-GETTER = re.compile(r"(?!.*(?:rand|next|sample))(?:get_\w*(?:size|rank|count|dim)|\w*world_size)")
 
 # A line of the API's file, which holds native calls that must never be rewritten.
 API_MARKER = "# The split-lint explicit API."

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from functools import cached_property, lru_cache
 
 from split_lint.analysis.call import SplitCall
-from split_lint.analysis.interpreter.imported import forget_files
+from split_lint.analysis.scope.files import forget_files
 from split_lint.engine import autofix, baseline
 from split_lint.engine.examination import Diagnosis, Examination, examine
 from split_lint.finding import FileError, Finding, InvalidSyntax

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from support import check_json, clean, cli, lint, program, write
+from support import check_json, clean, cli, lint, write
 
 HEAD = "import numpy as np\nimport torch\nfrom torch import nn\nfrom other import helper\n"
 THROUGH_SELF = f"""{HEAD}class Net(nn.Module):
@@ -32,7 +32,7 @@ THROUGH_SELF = f"""{HEAD}class Net(nn.Module):
 )
 def test_what_other_code_could_change_is_an_assumption(source, named):
     (finding,) = lint(HEAD + source)
-    assert (finding.code, finding.former_code[:4]) == ("SPL220", "SPL1")
+    assert finding.code == "SPL220"
     assert named in finding.message
 
 
@@ -94,18 +94,10 @@ def test_what_unseen_code_may_set_is_unknown(tmp_path, source, is_reported):
     assert [item["code"] for item in found] == ["SPL220"] * is_reported
 
 
-def test_whatever_silenced_the_error_silences_its_warning(tmp_path):
-    write(tmp_path, {"m.py": THROUGH_SELF, "quiet.py": f"{THROUGH_SELF}  # noqa: SPL109"})
+def test_a_baseline_entry_for_the_error_covers_its_warning(tmp_path):
+    write(tmp_path, {"m.py": THROUGH_SELF})
     assert [item["code"] for item in check_json(cwd=tmp_path)] == ["SPL220"]
-    assert check_json("--ignore", "SPL109", cwd=tmp_path) == []
-    assert check_json("--per-file-ignores", "m.py:SPL1", cwd=tmp_path) == []
     text = "Net.forward: self.fc(x).split([2, 2], dim=-1)"
     entry = {"path": "m.py", "code": "SPL109", "text": text, "count": 1}
     write(tmp_path, {"old.json": json.dumps({"version": 1, "findings": [entry]})})
     assert cli("check", "--baseline", "old.json", cwd=tmp_path).returncode == 0
-
-    def flake8(*flags):
-        return program("flake8", "--select", "SPL", *flags, cwd=tmp_path).stdout.count("SPL220")
-
-    assert flake8() == 1
-    assert flake8("--extend-ignore", "SPL109") == flake8("--per-file-ignores", "m.py:SPL109") == 0

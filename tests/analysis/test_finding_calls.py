@@ -145,7 +145,6 @@ def test_the_byte_filter(text, expected):
         ("y = x.reshape([-1])\n    return x.chunk(n)", True),
         ("return x.split(n, 1)", False),
         ("return [piece.sum() for piece in x.split(n, 1)]", False),
-        ("return importlib.import_module('torch').chunk(x, 2)", True),
     ],
 )
 def test_a_vague_method_call_needs_a_receiver_that_is_an_array(body, is_found):

@@ -84,11 +84,6 @@ def test_files_that_import_each_other_or_do_not_parse_give_nothing(tmp_path):
         ("def f(n=5):\n    np.split(np.ones(12), n)", "`n` at its default, 5"),
         ("def f(n=0):\n    if n:\n        np.split(np.ones(12), n)", None),
         ("def f(n=5, cut=False):\n    if cut:\n        np.split(np.ones(12), n)", None),
-        (
-            "parser.add_argument('-j', '--n-jobs', type=int, default=-1)\n"
-            "args = parser.parse_args()\nnp.array_split(x, args.n_jobs)",
-            "`--n_jobs` at its default, -1",
-        ),
     ],
 )
 def test_a_default_is_a_run_of_its_own(body, named):

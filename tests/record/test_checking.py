@@ -6,7 +6,7 @@ import shutil
 
 import pytest
 
-from support import FIXTURES, RECORD, check_json, cli, write
+from support import FIXTURES, RECORD, check_json, cli, record, write
 
 SOURCE = (FIXTURES / "recorded" / "version1" / "main.py").read_text()
 
@@ -109,3 +109,32 @@ def test_a_record_that_cannot_be_read_is_an_error(project):
     write(project, {"record.jsonl": '{"version": 2}\n'})
     newer = with_record(project, "check")
     assert newer.returncode == 2 and "upgrade" in newer.stderr
+
+
+CRASH = """
+import numpy as np
+def shards(n):
+    return np.array_split(np.ones(int(str(n))), 4)
+def main():
+    {}
+"""
+
+
+@pytest.mark.parametrize(
+    ("body", "is_reported", "command"),
+    [
+        ("parts = shards(10); np.stack(parts)", True, ["-m", "pytest", "m.py"]),
+        ("[part.reshape(3) for part in shards(10)]", True, ["m.py"]),
+        ("[part.max() for part in shards(3)]", True, ["m.py"]),
+        ("[part.reshape(7) for part in shards(10)]", False, ["m.py"]),
+        ("parts = shards(8); np.stack(parts, axis=5)", False, ["m.py"]),
+        ("parts = shards(10); int('x')", False, ["m.py"]),
+        ("parts = shards(10); parts[-1].missing", False, ["m.py"]),
+    ],
+)
+def test_a_crash_in_code_that_holds_an_odd_piece(body, is_reported, command, tmp_path):
+    tests = "def test_first(): main()\ndef test_last(): pass\nif __name__ == '__main__': main()\n"
+    write(tmp_path, {"m.py": CRASH.format(body.replace("; ", "\n    ")) + tests})
+    assert record(tmp_path, *command).returncode == 1
+    found = check_json("--record", RECORD, "--select", "SPL231", cwd=tmp_path)
+    assert ["m.py:" in item["help"] for item in found] == [True] * is_reported

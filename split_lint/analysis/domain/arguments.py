@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 from split_lint.analysis.domain.values import Value
 
-_HARMLESS = frozenset(
+# These never change a shape or an order.
+HARMLESS_KEYWORDS = frozenset(
     {"copy", "device", "dtype", "inplace", "memory_format", "name", "non_blocking", "pin_memory"}
     | {"place", "requires_grad", "stop_gradient", "stream"}
 )
@@ -33,8 +34,11 @@ class Arguments(NamedTuple):
         return (
             not self.is_open
             and len(self.positional) <= positional
-            and all(name in keywords or name in _HARMLESS for name in self.keywords)
+            and all(name in keywords or name in HARMLESS_KEYWORDS for name in self.keywords)
         )
 
     def after(self, first: Value) -> Arguments:
         return Arguments([first, *self.positional], self.keywords, self.is_open)
+
+
+NO_CALLER = Arguments([], {}, is_open=True)

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from dataclasses import replace
 
-from split_lint.analysis.domain.copying import replace
 from split_lint.analysis.domain.shapes import Shape
 from split_lint.analysis.domain.values import Array, Int, Items, Unknown, Value, exprs_of
 from split_lint.semantics.symbolic import Assumption, Expr, Symbol, concrete

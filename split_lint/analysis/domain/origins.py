@@ -69,6 +69,9 @@ class Origin(NamedTuple):
 UNKNOWN = Origin()
 CONSTANT = Origin("constant").made_from("constant")
 MEASURED = Origin("len").made_from()
+BUILT = Origin("built")
+# The length of one of a split's pieces, as against their number.
+PIECE_LENGTH = MEASURED._replace(name="piece")
 
 
 def agreed(first: Origin, second: Origin) -> Origin:
@@ -125,7 +128,7 @@ def is_measured(origin: Origin) -> bool:
 
 def parameter(origin: Origin) -> str | None:
     """The parameter that the value is, unchanged."""
-    return origin.name if origin.step in ("parameter", "input") else None
+    return (origin.name or None) if origin.step in ("parameter", "input") else None
 
 
 def key_of(origin: Origin) -> tuple[Expr, str] | None:
@@ -255,6 +258,16 @@ def divisor_bounds(origin: Origin) -> list[Expr]:
     """The numbers that the divisor of a quotient does not exceed."""
     quotient = origin.through("int", "floor")
     return upper_bounds(quotient.inputs[1]) if len(quotient.inputs) == 2 else []
+
+
+def is_of_unknown_class(origin: Origin) -> bool:
+    """Whether the object was built from a class of which nothing is known."""
+    return origin.step == "built"
+
+
+def is_constant(origin: Origin) -> bool:
+    """Whether a constructor, such as `zeros`, has just made the array."""
+    return origin.step == "constant"
 
 
 def is_made_here(origin: Origin) -> bool:

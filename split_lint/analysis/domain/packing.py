@@ -6,13 +6,10 @@ Like an origin, a packing is evidence and never proof. It holds on at least one 
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from split_lint.analysis.domain.shapes import Shape
 from split_lint.semantics.symbolic import Expr, product
-
-if TYPE_CHECKING:
-    from split_lint.analysis.domain.uses import Uses
 
 # A number, or the variable that holds it.
 Axis = int | Expr
@@ -24,6 +21,7 @@ class Part(NamedTuple):
     # Its length, then the same length as it was measured before a layer.
     lengths: tuple[Expr, ...]
     is_weight: bool = False
+    is_constant: bool = False
 
 
 class Factor(NamedTuple):
@@ -66,9 +64,6 @@ class Trail(NamedTuple):
     # may have replaced any axis but the first.
     is_worked: bool = False
     is_layered: bool = False
-    # The split whose piece this is, or was computed from; and whether it still shares its memory.
-    piece_of: Uses | None = None
-    is_view: bool = False
     # Work that is not understood has come between. No other way to the value speaks for it then.
     is_lost: bool = False
 
@@ -96,7 +91,7 @@ class Trail(NamedTuple):
         return self._replace(axes=axes, rank=None, follows=None).with_rank(rank)
 
     def worked(self) -> Trail:
-        return self._replace(is_worked=True, is_view=False)
+        return self._replace(is_worked=True)
 
 
 BLANK = Trail()
@@ -125,8 +120,6 @@ def either(first: Trail | None, second: Trail | None) -> Trail | None:
         first.follows or second.follows,
         first.is_worked or second.is_worked,
         first.is_layered or second.is_layered,
-        first.piece_of or second.piece_of,
-        first.is_view and second.is_view,
     )
 
 

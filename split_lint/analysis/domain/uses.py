@@ -32,6 +32,8 @@ class Unpacking:
     is_certain: bool = True
     # Empty where a target is no name.
     names: tuple[str, ...] = ()
+    # For each target: such as "a layer" or "`tanh`".
+    fed_to: tuple[set[str], ...] = ()
 
     def fits(self, pieces: int) -> bool:
         return pieces >= self.count if self.starred else pieces == self.count
@@ -63,9 +65,6 @@ class Uses:
 
     # Where in the function's flow the split happened.
     place: object = None
-    axis: int | None = None
-    # Where a piece goes, in this function or a caller: "saved apart", "collective", "batch norm".
-    destinations: set[str] = field(default_factory=set)
     # What the callers do with the result, where the function returns it.
     in_callers: list[Uses] = field(default_factory=list)
     unpackings: list[Unpacking] = field(default_factory=list)
@@ -76,6 +75,7 @@ class Uses:
     zipped_with: list[Expr] = field(default_factory=list)
     iterated: bool = False
     sliced: bool = False
+    is_returned: bool = False
     # A piece is used as only an array is (True), or as only something else is (False).
     as_array: bool | None = None
     # What is done with the pieces, each as a key of `PIECE_USES`.

@@ -7,10 +7,9 @@ is described, and never make a fix safe or an error certain.
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING
 
-from split_lint.analysis.domain.copying import replace
 from split_lint.analysis.domain.origins import UNKNOWN, Origin, agreed, is_claimed, loop_bound
 from split_lint.analysis.domain.packing import Trail, either
 from split_lint.analysis.domain.shapes import Shape, is_anonymous
@@ -187,7 +186,6 @@ class Layer(Value):
     may_return_anything: bool = False
     # Its channel axis is the one that a global setting of Keras chooses.
     follows_global_layout: bool = False
-    normalises_batch: bool = False
     # For a convolution: "first" or "last".
     channels: str = ""
 

@@ -1,1 +1,1 @@
-"""Runs code on abstract values. Its modules are the only ones that import each other."""
+"""Runs code on abstract values. It holds only what recurses, so its modules form a circle."""

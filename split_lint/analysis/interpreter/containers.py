@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import ast
 from collections.abc import Callable
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
-from split_lint.analysis.domain.copying import replace
 from split_lint.analysis.domain.state import State
 from split_lint.analysis.domain.values import (
     Items,
@@ -16,20 +16,15 @@ from split_lint.analysis.domain.values import (
     Value,
     another,
     ending_in,
-    int_of,
     reduced_to_hint,
     starting_with,
 )
-from split_lint.analysis.interpreter.destinations import is_picked_piece
 from split_lint.analysis.operations.builtin_calls import each
 from split_lint.analysis.syntax.effects import Effects
-from split_lint.source.nodes import walk
 
 if TYPE_CHECKING:
     from split_lint.analysis.interpreter.expressions import Expressions
 
-_MOST_CONSTANTS = 8
-_NESTING = (ast.comprehension, ast.Lambda)
 _Comprehension = ast.ListComp | ast.GeneratorExp | ast.SetComp | ast.DictComp
 
 
@@ -92,8 +87,8 @@ def _set_comprehension(expressions: Expressions, node: ast.SetComp) -> Value:
 
 
 def _dict_comprehension(expressions: Expressions, node: ast.DictComp) -> Value:
-    (_, value), _ = _comprehend(expressions, node, [node.key, node.value])
-    return Mapping(trail=value.trail if is_picked_piece(node.value) else None)
+    _comprehend(expressions, node, [node.key, node.value])
+    return Mapping()
 
 
 def _comprehend(
@@ -110,8 +105,6 @@ def _comprehend(
     for loop in loops:
         sources += [] if loop is loops[0] else [expressions.evaluate(loop.iter)]
         frame.state = State(frame.state)
-        if loop is loops[-1] and not loop.ifs:
-            _call_with_each_constant(expressions, loop.target, sources[-1], parts)
         expressions.targets.loop_over(loop.target, loop.iter, sources[-1])
         for condition in loop.ifs:
             frame.state = expressions.condition(condition).branch(True)
@@ -125,28 +118,6 @@ def _comprehend(
             history[name] = kept
     frame.state = outer
     return values, sources[0] if len(loops) == 1 and not loops[0].ifs else None
-
-
-def _call_with_each_constant(
-    expressions: Expressions, target: ast.expr, source: Value, parts: list[ast.expr]
-) -> None:
-    """In `[Block(h) for h in (2, 4, 8)]`, each number makes a caller."""
-    items = list(source.parts) if isinstance(source, Items) and source.kind != "range" else []
-    frame, call = expressions.frame, parts[-1]
-    if (
-        not 1 < len(items) <= _MOST_CONSTANTS
-        or frame.purpose.is_quiet
-        or type(call) is not ast.Call
-    ):
-        return
-    inner = list(walk(call))
-    if any(type(n) in _NESTING or n in frame.program.records.sites for n in inner):
-        return
-    for item in items:
-        if all(int_of(number) is not None for number in tuple(item.parts) or (item,)):
-            with expressions.within(State(frame.state)):
-                expressions.targets.assign(target, item)
-                expressions.evaluate(call)
 
 
 HANDLERS: dict[type, Callable[[Expressions, Any], Value]] = {

@@ -4,13 +4,12 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable
+from dataclasses import replace
 from functools import reduce
 from itertools import accumulate
 
 from split_lint.analysis.domain.arguments import Arguments
-from split_lint.analysis.domain.copying import replace
-from split_lint.analysis.domain.origins import floored_quotient, ratio
-from split_lint.analysis.domain.packing import Trail
+from split_lint.analysis.domain.origins import PIECE_LENGTH, floored_quotient, ratio
 from split_lint.analysis.domain.shapes import ONE
 from split_lint.analysis.domain.values import (
     MOST_ITEMS,
@@ -101,9 +100,6 @@ def running_totals(value: Value, kind: str, step: str) -> Items:
 
 def range_items(given: Arguments) -> Items:
     bounds = [expr_of(value) or Expr.fresh() for value in given.positional]
-    for value in given.positional:
-        if value.split:
-            value.split.count_is_tested = True
     if given.is_open or not 1 <= len(bounds) <= 3:
         return Items("range", element=Int())
     start, stop, step = [ZERO, *bounds, ONE] if len(bounds) == 1 else [*bounds, ONE][:3]
@@ -156,26 +152,18 @@ def _extreme(pick: Callable[[list[int]], int], given: Arguments) -> Value:
 
 
 def _zip(given: Arguments) -> Value:
-    for value in given.positional:
-        if value.split and isinstance(value, Items):
-            value.split.iterated = True
-            value.split.zipped_with += [length_of(v) for v in given.positional if v is not value]
-            if not all(other.split for other in given.positional):
-                value.split.of_pieces.add("paired")
     row = Items.of(map(iterated, given.positional), "tuple")
     return Items("iterator", element=Unknown() if given.is_open else row)
 
 
 def _enumerate(value: Value) -> Value:
-    if value.split:
-        value.split.iterated = True
     return Items("iterator", element=Items.of([Int(), iterated(value)], "tuple"))
 
 
 def _length(value: Value) -> Value:
-    split = value.split if isinstance(value, Items) else None
-    piece = Trail(piece_of=value.split) if isinstance(value, Array) and value.split else None
-    return replace(measured(length_of(value)), split=split, trail=piece)
+    length = measured(length_of(value))
+    origin = PIECE_LENGTH if isinstance(value, Array) and value.split else length.origin
+    return replace(length, split=value.split, origin=origin)
 
 
 def _isinstance(given: Arguments) -> Value:
@@ -218,7 +206,9 @@ def _map(given: Arguments) -> Value:
     is_known = isinstance(function, Reference) and function.path in ("builtins.len", "builtins.int")
     apply = FUNCTIONS[function.path] if isinstance(function, Reference) and is_known else None
     element = apply(Arguments([iterated(values)], {})) if apply else Unknown()
-    return each(values, element, "iterator")
+    return replace(
+        each(values, element, "iterator"), split=values.split if isinstance(values, Items) else None
+    )
 
 
 def each(source: Value, element: Value, kind: str) -> Items:

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 
 from split_lint.analysis.domain.arguments import Arguments
-from split_lint.analysis.domain.copying import replace
 from split_lint.analysis.domain.origins import CONSTANT, UNKNOWN, role
 from split_lint.analysis.domain.shapes import Shape
 from split_lint.analysis.domain.values import (

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
+
 from split_lint.analysis.domain.assumptions import assumed
-from split_lint.analysis.domain.copying import replace
 from split_lint.analysis.domain.origins import CONSTANT, MEASURED, UNKNOWN, Origin
 from split_lint.analysis.domain.shapes import ONE, Shape, permute, slice_length, swap
 from split_lint.analysis.domain.values import (

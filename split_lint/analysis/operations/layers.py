@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import re
+from dataclasses import replace
 
 from split_lint.analysis.domain.arguments import Arguments
-from split_lint.analysis.domain.copying import replace
+from split_lint.analysis.domain.origins import BUILT, is_of_unknown_class
 from split_lint.analysis.domain.shapes import Shape
 from split_lint.analysis.domain.values import (
     Array,
@@ -27,6 +28,8 @@ _SHAPE_KEEPING = re.compile(
     r"(Batch|Group|Instance|Layer|RMS)Norm\w*|Dropout\w*|Identity|Activation"
     r"|ELU|GELU|LeakyReLU|Mish|ReLU6?|SELU|SiLU|Sigmoid|Softmax|Softplus|Tanh"
 )
+# Their widths are not modelled.
+_ORDER_KEEPING = re.compile(r"\w*(Attention|Transformer|Pool|Up[sS]ampl|GRU|LSTM|RNN|PReLU)\w*|MLP")
 _KERAS = ("keras", "tensorflow")
 _DENSE = ("Dense", "LazyLinear", "Linear")
 _EMBEDDINGS = ("Embed", "Embedding")
@@ -65,12 +68,16 @@ def build_layer(library: str, module: str, name: str, given: Arguments) -> Value
     if not _keeps_width(_activation(library, name, given)):
         return Layer(library, may_return_anything=True)
     if is_keeping:
-        is_flat = name in ("BatchNorm1d", "BatchNorm1D")
-        return Layer(library, normalises_batch=is_flat and library in ("torch", "paddle"))
+        return Layer(library)
     width = _width(library, module, name, given)
     if convolution:
         return _convolution(library, width, int(convolution[2] or 0), given)
     return Layer(library, width, keeps_other_axes=name in _DENSE, adds_axis=name in _EMBEDDINGS)
+
+
+def keeps_order(name: str) -> bool:
+    """Whether a library's class of this name leaves rows and positions where they are."""
+    return _ORDER_KEEPING.fullmatch(name) is not None
 
 
 def _activation(library: str, name: str, given: Arguments) -> Value | None:
@@ -119,6 +126,8 @@ def _sequence(library: str, given: Arguments) -> Layer:
     """The last layer that sets a width decides, if all after it keep the shape."""
     listed = getattr(given.get(0), "items", None) if len(given.positional) <= 1 else None
     steps = listed or given.positional
+    if any(is_of_unknown_class(step.origin) for step in steps):
+        return Layer(library, may_return_anything=True, origin=BUILT)
     for step in () if given.is_open else reversed(steps):
         if not isinstance(step, Layer) or step.may_return_anything:
             break

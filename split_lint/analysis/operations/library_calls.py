@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import sys
+from dataclasses import replace
+from functools import cache
 
 from split_lint.analysis.domain.arguments import Arguments
-from split_lint.analysis.domain.copying import replace
+from split_lint.analysis.domain.origins import BUILT
 from split_lint.analysis.domain.shapes import Shape
 from split_lint.analysis.domain.values import (
     Array,
@@ -16,16 +18,18 @@ from split_lint.analysis.domain.values import (
     Reference,
     Unknown,
     Value,
+    integer,
 )
 from split_lint.analysis.operations import builtin_calls
-from split_lint.analysis.operations.array_operations import OPERATIONS, operate
 from split_lint.analysis.operations.constructors import (
     CONSTRUCTOR_NAMES,
     construct,
     dtype_named,
 )
-from split_lint.analysis.operations.layers import build_layer
+from split_lint.analysis.operations.layers import build_layer, keeps_order
+from split_lint.analysis.operations.operation import Operation, bind
 from split_lint.analysis.operations.operators import derived
+from split_lint.analysis.operations.rows import ROWS, row_for
 from split_lint.semantics.catalog import METHOD_LIBRARIES, library_of
 
 # Modules whose lower-case functions give arrays.
@@ -67,6 +71,8 @@ _ARRAY_METHODS = _TORCH_METHODS | {
     *("long", "numel", "numpy", "reshape", "sigmoid", "size", "softmax", "squeeze", "swapaxes"),
     *("tolist", "item", "unique", "transpose", "view", "get_shape"),
 }
+# Tables and batches have these too.
+_SHARED_METHODS = ("cpu", "flatten", "size", "unique")
 _ARITHMETIC = {"abs", "clamp", "exp", "mean", "mul", "mul_", "pow", "sum", "tanh", "unbind"}
 _ROW_COUNTS = ("prod", "sum")
 _PANDAS_KEEPING = {
@@ -77,19 +83,57 @@ _PANDAS_KEEPING = {
 
 
 def is_array_method(name: str) -> bool:
-    """Whether only arrays have a method of this name. Tables and batches have these too."""
-    return name in _ARRAY_METHODS - {"cpu", "flatten", "size", "unique"} or name in _ARITHMETIC
+    """Whether only arrays have a method of this name."""
+    return name in _ARITHMETIC or (name in _ARRAY_METHODS and name not in _SHARED_METHODS)
 
 
-def takes_only_arrays(callee: Value | None) -> bool:
+@cache
+def takes_only_arrays(path: str) -> bool:
     """Whether the function would refuse a table, a list or some other object."""
-    module, _, name = callee.path.rpartition(".") if isinstance(callee, Reference) else ("",) * 3
+    module, _, name = path.rpartition(".")
     is_strict = library_of(module) in METHOD_LIBRARIES and module in _ARRAY_MODULES
     converts = name in CONSTRUCTOR_NAMES or name.startswith((*_NOT_ARRAYS, "save"))
     return is_strict and name.islower() and not converts
 
 
-def call_imported(function: Reference, given: Arguments) -> Value:
+def operation_of_function(function: Reference, given: Arguments) -> Operation | None:
+    module, _, name = function.path.rpartition(".")
+    library = library_of(function.path)
+    if name == "concatenate" and "keras" in module and module.endswith(("backend", "layers")):
+        # These join along the last axis.
+        given = given._replace(keywords={"axis": given.get(1) or integer(-1)} | given.keywords)
+    elif module not in _CONSTRUCTOR_MODULES or (module == "jax.lax" and name != "concatenate"):
+        library = None
+    row = row_for(name, library, given) if library else ROWS.get(function.path)
+    if row is None:
+        return None
+    first, bound = bind(row, given, is_method=False)
+    return Operation(row, name, library, library, False, bound, first)
+
+
+def operation_of_method(
+    base: Value, name: str, given: Arguments, imported: set[str]
+) -> Operation | None:
+    """`imported` are the file's libraries, of which the receiver's is likely to be the only one."""
+    own = base.library if isinstance(base, Array) else None
+    others = imported - {"numpy"} or imported
+    likely = (
+        own or (base.trail and base.trail.library) or (min(others) if len(others) == 1 else None)
+    )
+    given = given.after(base)
+    if getattr(base, "foreign", False) or (row := row_for(name, likely, given)) is None:
+        return None
+    # A Keras tensor belongs to whichever backend is in use.
+    library = None if own == "keras" else own
+    return Operation(row, name, library, likely, True, bind(row, given, is_method=True)[1], base)
+
+
+def _shape_by_row(op: Operation) -> Value:
+    """The only way to a row's shape, so none answers for an argument that it does not model."""
+    return op.row.shape(op) if op.row.shape and op.bound is not None else op.unknown()
+
+
+def call_imported(function: Reference, given: Arguments, op: Operation | None) -> Value:
     path = function.path
     if path in builtin_calls.FUNCTIONS:
         return builtin_calls.FUNCTIONS[path](given)
@@ -99,33 +143,40 @@ def call_imported(function: Reference, given: Arguments) -> Value:
     if (library := library_of(path)) is None:
         is_standard = module.partition(".")[0] in sys.stdlib_module_names
         passes_through = module in ("builtins", "copy", "functools", "pickle", "random", "typing")
-        return Unknown(foreign=name[:1].isupper() or (is_standard and not passes_through))
+        if name[:1].isupper():
+            return Unknown(foreign=True, origin=BUILT)
+        return Unknown(foreign=is_standard and not passes_through)
     if len({library_of(other) for other in function.paths}) > 1:
-        result = _call_library(library, module, name, given)
+        result = _call_library(library, module, name, given, op)
         is_alike = {library_of(other) for other in function.paths} <= {"numpy", "cupy", "jax"}
         return (
             replace(result, declared=True) if isinstance(result, Array) and is_alike else Unknown()
         )
-    return _call_library(library, module, name, given)
+    return _call_library(library, module, name, given, op)
 
 
-def _call_library(library: str, module: str, name: str, given: Arguments) -> Value:
+def _call_library(
+    library: str, module: str, name: str, given: Arguments, op: Operation | None
+) -> Value:
     if (result := _special_call(module, name, given)) is not None:
         return result
     name = "arange" if (module, name) == ("tensorflow", "range") else name
     if module in _CONSTRUCTOR_MODULES and (array := construct(library, module, name, given)):
         return array
     if name[:1].isupper():
-        return build_layer(library, module, name, given) or Unknown(foreign=True)
+        return build_layer(library, module, name, given) or _unmodelled_object(name)
     if module not in _ARRAY_MODULES or name.startswith(_NOT_ARRAYS):
         return Unknown()
     if isinstance(given.get(0), Pandas) and name != "unique":
         return Unknown(foreign=True)
-    has_row = name in OPERATIONS and module != "jax.lax"
-    result = operate(library, name, given, is_method=False) if has_row else Array(library)
+    result = _shape_by_row(op) if op and op.row.shape else Array(library)
     if isinstance(result, Array) and library == "numpy":
         result.declared |= _may_be_no_ndarray(name, given.get(0))
     return result
+
+
+def _unmodelled_object(name: str) -> Unknown:
+    return Unknown(foreign=True) if keeps_order(name) else Unknown(foreign=True, origin=BUILT)
 
 
 def _special_call(module: str, name: str, given: Arguments) -> Value | None:
@@ -164,7 +215,7 @@ def _call_pandas(name: str, given: Arguments) -> Value:
     return Unknown(foreign=True)
 
 
-def call_method(base: Value, name: str, given: Arguments) -> Value:
+def call_method(base: Value, name: str, given: Arguments, op: Operation | None) -> Value:
     if (result := builtin_calls.plain_method(base, name, given)) is not None:
         return result
     if isinstance(base, Pandas):
@@ -173,11 +224,9 @@ def call_method(base: Value, name: str, given: Arguments) -> Value:
         return _numpy_scalar(base, dtype_named(given.get(0)))
     if name == "as_subclass" or not _may_have_array_method(base, name):
         return Unknown(foreign=name in ("as_subclass", "group", "read", "readline", "replace"))
-    library = base.library if isinstance(base, Array) else None
-    # A Keras tensor belongs to whichever backend is in use.
-    library = None if library == "keras" else library
-    if name in OPERATIONS:
-        return operate(library, name, given.after(base), is_method=True)
+    if op and op.row.shape:
+        return _shape_by_row(op)
+    library = base.library if isinstance(base, Array) and base.library != "keras" else None
     if name.startswith(("is_", "to", "element_", "stride", "data_ptr")) and name != "topk":
         return Unknown()
     return derived(library, Shape.unknown(), base, Unknown())

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import operator
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any
 
 from split_lint.analysis.domain import shapes
-from split_lint.analysis.domain.copying import replace
 from split_lint.analysis.domain.origins import UNKNOWN, is_claimed, role
 from split_lint.analysis.domain.values import (
     MOST_ITEMS,

@@ -235,10 +235,9 @@ def result_of(call: SplitCall) -> Value:
     keeps_type = library in ("numpy", None) and isinstance(source, (Array, Unknown))
     template = derived(getattr(source, "library", None) if keeps_type else library, Shape(), source)
     template.dtype, template.split = dtype_of(source), call.uses
-    call.uses.axis = call.axis
     cut = call.variable_axis or call.axis or 0
     trail = call.trail.with_rank(call.rank).with_axis(cut, ()) if not call.trail.is_lost else BLANK
-    template.trail = trail._replace(piece_of=call.uses, is_view=library == "torch", follows=None)
+    template.trail = trail._replace(follows=None)
     if not call.evidence.is_array:
         template.origin = template.origin.made_from(*template.origin.sources, "guess")
     shape = shape_of(source)

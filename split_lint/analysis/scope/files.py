@@ -1,12 +1,12 @@
-"""The project's other files, read one definition at a time. None is imported or run."""
+"""A file under evaluation, and those that it imports. Each is read one definition at a time."""
 
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Iterator
+from abc import ABC, abstractmethod
+from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import lru_cache
-from typing import TYPE_CHECKING
 
 from split_lint.analysis.domain.values import Reference, Value
 from split_lint.analysis.syntax.survey import Survey
@@ -17,21 +17,37 @@ from split_lint.source import contents, modules
 from split_lint.source.copies import COPY_NAMES, text_of_copy
 from split_lint.source.document import Document
 
-if TYPE_CHECKING:
-    from split_lint.analysis.interpreter.program import Program
-
 _MOST_HOPS = 4
-_NewProgram = Callable[[Document, Survey, str, Settings, int], "Program"]
+
+
+class File(ABC):
+    def __init__(
+        self, document: Document, survey: Survey, path: str, settings: Settings, depth: int = 0
+    ) -> None:
+        """`depth` counts the imports between this file and the one that is checked."""
+        self.document, self.survey, self.settings = document, survey, settings
+        self.name = os.path.basename(path)
+        self.imported = Imported(path, settings, depth, type(self))
+        # See `distrust.py`.
+        self.is_strict = False
+
+    @abstractmethod
+    def settle(self, name: str) -> None:
+        """Run whatever decides the value of one of the module's names."""
+
+    @abstractmethod
+    def exported(self, name: str) -> Value:
+        """What another file gets by importing a name from this one."""
 
 
 class Imported:
-    def __init__(self, path: str, settings: Settings, depth: int, new: _NewProgram) -> None:
+    def __init__(self, path: str, settings: Settings, depth: int, new: type[File]) -> None:
         self._path, self._settings, self._depth, self._new = path, settings, depth, new
         self._values: dict[str, Value | None] = {}
         self._reexported: dict[str, Reference | None] = {}
         self._located: dict[str, str | None] = {}
         self._looked_at: set[str] = set()
-        self._programs: set[Program] = set()
+        self._files: set[File] = set()
         self._is_on = self._is_allowed = (
             settings.follow_imports and depth < _MOST_HOPS and bool(path)
         )
@@ -47,7 +63,7 @@ class Imported:
     @property
     def files(self) -> set[str]:
         """Every file whose content, or absence, has had a say."""
-        return self._looked_at.union(*(program.imported.files for program in self._programs))
+        return self._looked_at.union(*(other.imported.files for other in self._files))
 
     def value(self, reference: Reference) -> Value | None:
         """What a name from the project's own code is. None for anything else."""
@@ -80,12 +96,10 @@ class Imported:
 
     def _library_behind(self, path: str) -> Reference | None:
         if found := self._exported(path):
-            program, value = found
+            other, value = found
             if not isinstance(value, Reference):
                 return None
-            return (
-                value if all(map(library_of, value.paths)) else program.imported.reexported(value)
-            )
+            return value if all(map(library_of, value.paths)) else other.imported.reexported(value)
         holder, _, name = path.rpartition(".")
         library = self.reexported(Reference((holder,))) if holder.strip(".") else None
         return library and Reference(tuple(canonical_path(f"{p}.{name}") for p in library.paths))
@@ -93,19 +107,19 @@ class Imported:
     def _look_up(self, path: str) -> Value | None:
         if (found := self._exported(path)) is None:
             return None
-        program, value = found
-        return program.imported.value(value) if isinstance(value, Reference) else value
+        other, value = found
+        return other.imported.value(value) if isinstance(value, Reference) else value
 
-    def _exported(self, path: str) -> tuple[Program, Value] | None:
+    def _exported(self, path: str) -> tuple[File, Value] | None:
         head, _, name = path.rpartition(".")
         module = head if head.strip(".") else path.removesuffix(name)
         if not module or self._locate(path) or (file := self._locate(module)) is None:
             return None
-        program = _program(file, self._settings, self._depth + 1, self._new)
-        if program is None:
+        other = _file(file, self._settings, self._depth + 1, self._new)
+        if other is None:
             return None
-        self._programs.add(program)
-        return program, program.exported(name)
+        self._files.add(other)
+        return other, other.exported(name)
 
     def _locate(self, module: str) -> str | None:
         if module not in self._located:
@@ -129,7 +143,7 @@ class Imported:
 
 
 @lru_cache(maxsize=64)
-def _program(file: str, settings: Settings, depth: int, new: _NewProgram) -> Program | None:
+def _file(file: str, settings: Settings, depth: int, new: type[File]) -> File | None:
     parsed = _parsed(file)
     return parsed and new(*parsed, file, settings, depth)
 
@@ -145,5 +159,5 @@ def _parsed(file: str) -> tuple[Document, Survey] | None:
 
 def forget_files() -> None:
     """For a process that outlives edits."""
-    _program.cache_clear()
+    _file.cache_clear()
     _parsed.cache_clear()

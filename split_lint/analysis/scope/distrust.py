@@ -8,9 +8,9 @@ from __future__ import annotations
 
 import ast
 import sys
-from typing import TYPE_CHECKING
+from collections.abc import Callable
+from dataclasses import replace
 
-from split_lint.analysis.domain.copying import replace
 from split_lint.analysis.domain.values import (
     Array,
     Items,
@@ -22,15 +22,12 @@ from split_lint.analysis.domain.values import (
     Value,
     held_by,
 )
-from split_lint.analysis.interpreter.frames import Frame
+from split_lint.analysis.scope.frames import Frame
+from split_lint.analysis.scope.invocation import Invocation
 from split_lint.semantics.catalog import library_of
 from split_lint.semantics.errors import EXPECTED
 from split_lint.semantics.names import IMMUTABLE_LIBRARIES, PURE_CALLS
 from split_lint.source.nodes import dotted_name, last_name
-
-if TYPE_CHECKING:
-    from split_lint.analysis.interpreter.bindings import Bindings
-    from split_lint.analysis.interpreter.calls import Invocation
 
 # The parts of the standard library that run or alter whatever they are told to.
 _REFLECTIVE = (
@@ -83,13 +80,13 @@ def _is_from_a_library(value: Value) -> bool:
     return bool(library_of(value.path)) or value.path.partition(".")[0] in sys.stdlib_module_names
 
 
-def enter(names: Bindings, manager: ast.expr) -> None:
+def enter(frame: Frame, manager: ast.expr, lookup: Callable[[str], Value]) -> None:
     """A context manager that is no library's may expect the error."""
     path = dotted_name(manager.func if isinstance(manager, ast.Call) else manager)
     root, dot, rest = path.partition(".")
-    owner = names.lookup(root) if root else None
+    owner = lookup(root) if root else None
     if not isinstance(owner, Reference) or not _is_from_a_library(
         Reference((owner.path + dot + rest,))
     ):
-        note(names.frame, f"if `{path or last_name(manager) or '...'}` does not expect the error")
-        names.frame.guards = names.frame.guards.handling(EXPECTED)
+        note(frame, f"if `{path or last_name(manager) or '...'}` does not expect the error")
+        frame.guards = frame.guards.handling(EXPECTED)

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import ast
+from dataclasses import replace
 
-from split_lint.analysis.domain.copying import replace
 from split_lint.analysis.domain.origins import UNKNOWN, remainder
 from split_lint.analysis.domain.state import State
 from split_lint.analysis.domain.values import (
@@ -18,9 +18,9 @@ from split_lint.analysis.domain.values import (
     exprs_of,
     int_of,
 )
-from split_lint.analysis.interpreter.frames import Frame
 from split_lint.analysis.operations.builtin_calls import class_names
 from split_lint.analysis.operations.operators import truth
+from split_lint.analysis.scope.frames import Frame
 from split_lint.semantics.symbolic import Expr, Symbol
 from split_lint.source.nodes import last_name
 
@@ -39,9 +39,6 @@ class Condition:
         for value in values.values():
             if isinstance(value, (Int, Unknown, Items)):
                 self._tested |= (value.size if isinstance(value, Items) else value.expr).symbols
-            if value.split:
-                value.split.count_is_tested |= isinstance(value, Int)
-                value.split.is_filtered |= isinstance(value, Array)
 
     def branch(self, holds: bool) -> State:
         state = State(self._frame.state)

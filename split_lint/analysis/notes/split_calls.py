@@ -3,26 +3,24 @@
 from __future__ import annotations
 
 import ast
-from typing import TYPE_CHECKING
+from dataclasses import replace
 
 from split_lint.analysis.call import Argument, Context, Evidence, SplitCall
-from split_lint.analysis.domain.copying import replace
 from split_lint.analysis.domain.uses import Uses
 from split_lint.analysis.domain.values import Items, Reference, Value
-from split_lint.analysis.interpreter.conditions import DOUBT
-from split_lint.analysis.interpreter.frames import Frame
+from split_lint.analysis.notes.uses import note_in_caller
+from split_lint.analysis.scope.conditions import DOUBT
+from split_lint.analysis.scope.files import File
+from split_lint.analysis.scope.frames import Frame
+from split_lint.analysis.scope.invocation import Invocation
 from split_lint.analysis.site import CallSite
 from split_lint.analysis.splits import description, recognition, signature
 from split_lint.analysis.splits.recognition import Match
 from split_lint.analysis.splits.recorded import function_seen
+from split_lint.record.reading import Recorded
 from split_lint.semantics.errors import EXPECTED
 from split_lint.semantics.function import Function
 from split_lint.semantics.names import METHOD_NAMES
-
-if TYPE_CHECKING:
-    from split_lint.analysis.interpreter.calls import Invocation
-    from split_lint.analysis.interpreter.program import Program
-
 
 _MOST_RETURNED = 2000
 
@@ -30,8 +28,9 @@ _MOST_RETURNED = 2000
 class Records:
     """The `SplitCall`s of one file."""
 
-    def __init__(self, program: Program) -> None:
-        self._program = program
+    def __init__(self, file: File) -> None:
+        self._file = file
+        self.recorded: Recorded = {}
         self.sites: dict[ast.Call, CallSite] = {}
         self._by_node: dict[ast.Call, SplitCall] = {}
         # The calls of followed functions, as their callers go on with the pieces.
@@ -64,10 +63,10 @@ class Records:
         self, invocation: Invocation, arguments: list[Argument], frame: Frame
     ) -> tuple[Match | None, Value | None]:
         """Which function is called, and the receiver if it is a method."""
-        site, survey = self.sites[invocation.node], self._program.survey
+        site, survey = self.sites[invocation.node], self._file.survey
         base, callee = invocation.base, invocation.callee
         if isinstance(callee, Reference):
-            match = recognition.match_function(callee, self._program.imported.api_module(callee))
+            match = recognition.match_function(callee, self._file.imported.api_module(callee))
         else:
             match = recognition.match_keras_backend(site.callee, survey)
         if match:
@@ -132,7 +131,6 @@ class Records:
             if len(self._returned) >= _MOST_RETURNED:
                 break
             self._returned.append((node, call))
-            outer.notes.was_given_pieces = True
             is_whole = isinstance(returned, Items) and returned.split is call.uses
             if not call.context.is_conditional:
                 call.premise = caller
@@ -146,7 +144,7 @@ class Records:
     def finish(self, frame: Frame) -> None:
         """Judge a frame's method calls by all that it has done with their receivers."""
         for node, call in frame.notes.calls.items():
-            is_split = recognition.weigh_uses(call, frame.notes.used_as_array, self._program.survey)
+            is_split = recognition.weigh_uses(call, frame.notes.used_as_array, self._file.survey)
             if not is_split and not self._seen_running(call.site, frame):
                 self._by_node.pop(node, None)
 
@@ -158,18 +156,16 @@ class Records:
 
     def _seen_running(self, site: CallSite, frame: Frame) -> Function | None:
         """The function that a recorded run saw at this call."""
-        recorded = self._program.recorded
-        return function_seen(recorded, frame.name, site.text) if recorded else None
+        return function_seen(self.recorded, frame.name, site.text) if self.recorded else None
 
 
 def _take_over(first: SplitCall, returned: SplitCall) -> None:
-    first.uses.destinations |= returned.uses.destinations
     if returned.premise and returned.uses is not first.uses:
-        first.uses.in_callers.append(returned.uses)
+        note_in_caller(first.uses, returned.uses)
         # Without more that is known of the uses, the caller's own variant says it all.
         own, theirs = first.uses, returned.uses
         is_used = len(theirs.unpackings + theirs.indexings) > len(own.unpackings + own.indexings)
-        if is_used or theirs.destinations:
+        if is_used:
             returned.evidence = first.evidence
             first.variants.append(returned)
 

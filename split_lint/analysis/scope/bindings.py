@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import ast
 import builtins
+from dataclasses import replace
 
-from split_lint.analysis.domain.copying import replace
-from split_lint.analysis.domain.origins import UNKNOWN
+from split_lint.analysis.domain.origins import UNKNOWN, parameter
+from split_lint.analysis.domain.packing import LOST
 from split_lint.analysis.domain.shapes import Shape
 from split_lint.analysis.domain.values import (
     Array,
@@ -25,13 +26,14 @@ from split_lint.analysis.domain.values import (
     without_contents,
     without_shape,
 )
-from split_lint.analysis.interpreter import distrust
-from split_lint.analysis.interpreter.frames import Frame
-from split_lint.analysis.interpreter.objects import Class, Instance, Routine
-from split_lint.analysis.syntax.effects import Effects
+from split_lint.analysis.scope import distrust
+from split_lint.analysis.scope.frames import Frame
+from split_lint.analysis.scope.objects import Class, Instance, Routine
+from split_lint.analysis.syntax.effects import Effects, roots
 from split_lint.semantics.catalog import BY_PATH
 from split_lint.semantics.names import IMMUTABLE_LIBRARIES
 from split_lint.semantics.symbolic import Expr
+from split_lint.source.nodes import last_name
 
 
 def as_passed_on(value: Value) -> Value:
@@ -81,12 +83,12 @@ def has_contents(value: Value) -> bool:
 class Bindings:
     def __init__(self, frame: Frame) -> None:
         self.frame = frame
-        self._survey = frame.program.survey
+        self._survey = frame.file.survey
 
     def lookup(self, name: str) -> Value:
         frame = self.frame
         if frame.parent is None:
-            frame.program.module.bind(name)
+            frame.file.settle(name)
         value = frame.state.get(name)
         if value is None:
             if name not in frame.names.borrowed:
@@ -125,7 +127,7 @@ class Bindings:
         if not has_contents(value) or type(home.node) is ast.ClassDef:
             return value
         effects = home.inner_effects(name)
-        if self.frame.program.is_strict and any(name in inner.escapes for inner in effects):
+        if self.frame.file.is_strict and any(name in inner.escapes for inner in effects):
             distrust.note(self.frame, f"if no function that is given `{name}` reshapes it")
             if isinstance(value, (Array, Layer)):
                 return without_shape(value) if isinstance(value, Array) else without_contents(value)
@@ -135,7 +137,7 @@ class Bindings:
         outer = self.frame.parent
         while outer is not None:
             if outer.parent is None:
-                outer.program.module.bind(name)
+                outer.file.settle(name)
             if type(outer.node) is not ast.ClassDef and name in outer.names.history:
                 return self._shared(outer, name)
             outer = outer.parent
@@ -155,32 +157,26 @@ class Bindings:
     def bind(self, name: str, value: Value) -> None:
         spelled = f"self{name}" if name.startswith(".") else name
         value = named(value, spelled)
-        value = distrust.identified(value) if self.frame.program.is_strict else value
+        value = distrust.identified(value) if self.frame.file.is_strict else value
         if isinstance(value, Layer) and name.lstrip(".") in self._survey.reflection.altered_layers:
             value = Layer(value.library, may_return_anything=True)
         if isinstance(value, Array):
-            value = self._unless_rewired(name, spelled, value)
-        if isinstance(value, Int) and value.split:
-            value.split.count_is_tested = True
-            value = replace(value, split=None)
-        elif value.split:
-            value.split.names.append(name)
+            value = self._unless_rewired(name, value)
         is_mutable = value.ids or listed(value).ids
         if is_mutable and name[0] != "." and type(self.frame.node) is not ast.ClassDef:
             self._expose(name, value)
         self.frame.state.bind(name, value)
         self.frame.names.history.setdefault(name, []).append(value)
 
-    def _unless_rewired(self, name: str, spelled: str, array: Array) -> Value:
+    def _unless_rewired(self, name: str, array: Array) -> Value:
         """The array, less what the file may change in ways that are not followed."""
         if array.library in IMMUTABLE_LIBRARIES:
             return array
         if self._survey.reflection.has_unseen_reshapes:
             return replace(array, shape=Shape.unknown().named(name), contents=None)
-        has_numbers = array.contents and array.contents.items
-        if has_numbers and self._survey.is_viewed(spelled, array.library != "numpy"):
-            self.escape(array)
-            return without_contents(array)
+        if array.contents and array.contents.items:
+            # Once it has a name, a view of it could change its numbers unseen.
+            return replace(array, contents=replace(array.contents, items=None, element=None))
         return array
 
     def _expose(self, name: str, value: Value) -> None:
@@ -232,6 +228,23 @@ class Bindings:
         elif isinstance(value, (Items, Mapping)):
             self.frame.state.bind(name, without_contents(value))
 
+    def change_at(self, node: ast.expr, value: Value, reshapes: bool = False) -> None:
+        """What `node` gives has been changed in place."""
+        self.escape(value)
+        if reshapes:
+            self.frame.mutations.reshaped.update(value.ids)
+        names, receiver = list(roots(node)), self.frame.receiver
+        is_own = names and receiver is not None and self.frame.state.get(names[-1]) is receiver
+        for name in names[:-1] if is_own else names[-1:]:
+            self.change(name, reshapes)
+
+    def lose_order(self, node: ast.expr) -> None:
+        """What `node` names may have had its items moved about, in place."""
+        value = self.frame.state.get(node.id) if type(node) is ast.Name else None
+        if isinstance(value, (Array, Unknown)) and (value.trail or parameter(value.origin)):
+            origin = value.origin._replace(name="") if parameter(value.origin) else value.origin
+            self.frame.state.bind(last_name(node), replace(value, origin=origin, trail=LOST))
+
     def forget(self, effects: Effects) -> None:
         """Keep only what holds however often, and however far, code with these effects runs."""
         state = self.frame.state
@@ -240,7 +253,7 @@ class Bindings:
                 self.escape(value) if name in effects.escapes else self.escape_parts(value)
         for name in sorted(effects.changes | (effects.escapes if effects.reshapes else set())):
             self.change(name, reshapes=bool(effects.reshapes))
-        for name in sorted(effects.escapes) if self.frame.program.is_strict else ():
+        for name in sorted(effects.escapes) if self.frame.file.is_strict else ():
             if isinstance(state.get(name), (Array, Layer)):
                 distrust.note(self.frame, f"if the loop does not reshape `{name}` in place")
                 self.change(name, reshapes=True)

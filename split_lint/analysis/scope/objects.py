@@ -4,14 +4,13 @@ from __future__ import annotations
 
 import ast
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import NamedTuple
 
 from split_lint.analysis.domain.arguments import Arguments
-from split_lint.analysis.domain.copying import replace
 from split_lint.analysis.domain.values import Array, Int, Items, Reference, Unknown, Value
-from split_lint.analysis.interpreter.frames import Frame
+from split_lint.analysis.scope.frames import Frame
 from split_lint.analysis.syntax.effects import Effects
 from split_lint.semantics.catalog import library_of
 from split_lint.semantics.names import CALL_METHODS, HARMLESS_DECORATORS, INITIALIZERS, PURE_CALLS
@@ -67,7 +66,7 @@ class Routine(Value):
             and self.passes_arguments_on
             and self.tracing is None
             and type(self.node) is not ast.AsyncFunctionDef
-            and self.frame.program.survey.scopes.is_short(self.node)
+            and self.frame.file.survey.scopes.is_short(self.node)
         )
 
     @property
@@ -128,8 +127,8 @@ class Class(Value):
     @cached_property
     def _bases_in_other_files(self) -> list[Class]:
         bases = (base for cls in self.lineage for base in cls.bases if isinstance(base, Reference))
-        with self.frame.program.imported.following(True):
-            found = list(map(self.frame.program.imported.value, bases))
+        with self.frame.file.imported.following(True):
+            found = list(map(self.frame.file.imported.value, bases))
         return [base for base in found if isinstance(base, Class)]
 
     def member(self, name: str) -> Value | None:
@@ -152,7 +151,7 @@ class Class(Value):
                 for cls in self.lineage
                 for method in cls.methods
                 if method.name not in INITIALIZERS
-                for effects in cls.frame.program.survey.scopes.on(method, key)
+                for effects in cls.frame.file.survey.scopes.on(method, key)
             ]
         return [effects for method, effects in self._later[key] if method is not but]
 

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
+
 from split_lint.analysis.domain.arguments import Arguments
-from split_lint.analysis.domain.copying import replace
 from split_lint.analysis.domain.values import (
     Array,
     Float,
@@ -16,7 +17,7 @@ from split_lint.analysis.domain.values import (
     int_of,
     shape_of,
 )
-from split_lint.analysis.interpreter.objects import Instance, Routine, Tracing, Transform
+from split_lint.analysis.scope.objects import Instance, Routine, Tracing, Transform
 
 _TRANSFORMS = {"jax.jit": "jax.jit", "jax.pjit": "jax.jit", "tensorflow.function": "tf.function"}
 

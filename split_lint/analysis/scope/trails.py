@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import ast
 import re
-from typing import TYPE_CHECKING
+from dataclasses import replace
+from functools import lru_cache
 
-from split_lint.analysis.domain.arguments import Arguments
-from split_lint.analysis.domain.copying import replace
+from split_lint.analysis.domain.origins import is_of_unknown_class
 from split_lint.analysis.domain.packing import BLANK, LOST, Factor, Trail
 from split_lint.analysis.domain.shapes import Shape
 from split_lint.analysis.domain.values import (
@@ -15,33 +15,29 @@ from split_lint.analysis.domain.values import (
     Float,
     Items,
     Layer,
-    Reference,
     Slice,
     Unknown,
     Value,
     expr_of,
     int_of,
     shape_of,
-    starting_with,
 )
-from split_lint.analysis.interpreter.objects import Class, Routine
-from split_lint.analysis.operations import packing_rows
+from split_lint.analysis.operations import row_packings
 from split_lint.analysis.operations.layouts import Layout
-from split_lint.analysis.operations.packing_rows import EINOPS, PACKERS, ROWS, Step
+from split_lint.analysis.operations.rows import ROWS
+from split_lint.analysis.scope.invocation import Invocation
+from split_lint.analysis.scope.objects import Class, Instance, Routine
 from split_lint.semantics.catalog import library_of
-from split_lint.semantics.names import PURE_CALLS
+from split_lint.semantics.names import JOINS, PURE_CALLS
 from split_lint.semantics.symbolic import Expr
 from split_lint.source import modules
 from split_lint.source.nodes import dotted_name, last_name, walk
-
-if TYPE_CHECKING:
-    from split_lint.analysis.interpreter.calls import Invocation
 
 # A name counts here only against a warning: such code puts items in another order on purpose.
 _REORDERS = re.compile(
     r"all_?(?:to|2)_?all|gather|scatter|shuffle|permut|rearrang|reorder|regroup|interleav|sort"
     r"|flip|roll|transpos|reshap|view|fold|flatten|pack|patchif|swap|index|select|split|chunk"
-    r"|shard|pad|repeat|tile|stack|cat$|merge|window|rotat|shift",
+    rf"|shard|pad|repeat|tile|stack|take|merge|window|rotat|shift|{'$|'.join(JOINS)}$",
     re.IGNORECASE,
 )
 _WEIGHTS = ("bias", "kernel", "weight")
@@ -52,54 +48,30 @@ def with_trail(value: Value, trail: Trail | None) -> Value:
     return replace(value, trail=trail) if is_array and trail is not value.trail else value
 
 
-def after_call(call: Invocation, result: Value, libraries: set[str]) -> Value:
+def after_call(call: Invocation, result: Value) -> Value:
     """For a call that was not followed."""
-    callee = call.callee
-    is_method = callee is None and call.base is not None
-    inputs = [call.base, *call.values] if is_method and call.base else call.values
-    trailed = [value for value in inputs if value.trail]
-    is_layer = call.is_sublayer or isinstance(callee, Layer)
-    if not (trailed or call.name in PACKERS or is_layer) or not inputs:
+    callee, inputs, op = call.callee, call.inputs, call.operation
+    trailed = [value.trail for value in inputs if value.trail]
+    packs = op is not None and op.row.packing in row_packings.PACKERS
+    if not inputs or not (trailed or packs or call.is_sublayer or isinstance(callee, Layer)):
         return result
-    path = callee.path if isinstance(callee, Reference) else ""
-    row = EINOPS.get(path) or (ROWS.get(call.name) if is_method or library_of(path) else None)
-    if row and not (is_method and getattr(call.base, "foreign", False)):
-        trail = row(_step(call, library_of(path) or _library(call.base, libraries)))
-        if trail is None or trail.is_lost or not (trail.axes or trail.piece_of):
-            trail = LOST if any(v.trail and v.trail.axes for v in trailed) else None
+    if op and op.row.packing:
+        trail = op.row.packing(op) if op.bound is not None else None
+        if trail is None or not trail.axes:
+            trail = LOST if any(given.axes for given in trailed) else None
     elif isinstance(callee, Layer) and not callee.may_return_anything:
         trail = _through_layer(callee, inputs[0])
-    elif _may_keep_order(call, path):
+    elif _may_keep_order(call):
         trail = _through_unseen_code(call.values)
     else:
         trail = LOST if trailed and call.name not in PURE_CALLS else None
-    is_lost = any(value.trail and value.trail.is_lost for value in inputs[:1])
-    return with_trail(result, LOST if is_lost and call.name not in PACKERS else trail)
+    is_lost = inputs[0].trail is not None and inputs[0].trail.is_lost
+    return with_trail(result, LOST if is_lost and not packs else trail)
 
 
-def _library(receiver: Value | None, imported: set[str]) -> str | None:
-    own = getattr(receiver, "library", None) or (
-        receiver and receiver.trail and receiver.trail.library
-    )
-    others = imported - {"numpy"} or imported
-    return str(own) if own else next(iter(others)) if len(others) == 1 else None
-
-
-def _step(call: Invocation, library: str | None) -> Step:
-    given, is_method = call.given, call.callee is None
-    stars = [argument.star for argument in call.passed]
-    if stars[-1:] == ["*"] and not any(stars[:-1]) and given.is_open and is_method:
-        # `x.view(n, *rest)`
-        given = Arguments([starting_with(call.values[:-1], call.values[-1], Items("tuple"))], {})
-    first = call.passed[0].value if call.passed and not is_method else None
-    names = list(map(_label, first.elts)) if isinstance(first, (ast.List, ast.Tuple)) else []
-    return Step(
-        call.name,
-        library,
-        given.after(call.base) if call.base and is_method else given,
-        is_method,
-        names,
-    )
+def part_names(node: ast.expr) -> list[str]:
+    """What the code calls the items of a list that is written out."""
+    return list(map(_label, node.elts)) if isinstance(node, (ast.List, ast.Tuple)) else []
 
 
 def _label(node: ast.expr) -> str:
@@ -127,27 +99,40 @@ def _through_layer(layer: Layer, source: Value) -> Trail:
     if layer.width is None:
         return trail.worked()
     if layer.keeps_other_axes:
-        return packing_rows.without_last(trail)
+        return row_packings.without_last(trail)
     first = trail.moved(lambda axis: 0 if axis == 0 else None, None)
     return first.worked()._replace(follows=trail.follows)
 
 
-def _may_keep_order(call: Invocation, path: str) -> bool:
+def _may_keep_order(call: Invocation) -> bool:
     """Whether the callee is likely to be a model, a layer or another map over rows."""
     callee = call.callee
-    if not call.values or _REORDERS.search(call.name) or isinstance(callee, Class):
+    if (
+        not call.values
+        or isinstance(callee, Class)
+        or (callee and is_of_unknown_class(callee.origin))
+    ):
+        return False
+    if isinstance(callee, Instance):
+        return not _may_reorder(*(method for cls in callee.cls.lineage for method in cls.methods))
+    if _REORDERS.search(call.name):
         return False
     if isinstance(callee, Routine):
-        calls = (node for node in walk(callee.node) if isinstance(node, ast.Call))
-        return not any(_REORDERS.search(last_name(inner.func)) for inner in calls)
-    if path:
-        return library_of(path) is None and modules.may_be_own(path)
+        return not _may_reorder(callee.node)
+    if call.path:
+        return library_of(call.path) is None and modules.may_be_own(call.path)
     return callee is not None or (isinstance(call.base, Unknown) and call.base.trail is None)
+
+
+@lru_cache(maxsize=256)
+def _may_reorder(*functions: ast.AST) -> bool:
+    calls = (node for node in walk(*functions) if isinstance(node, ast.Call))
+    return any(_REORDERS.search(last_name(call.func)) for call in calls)
 
 
 def _through_unseen_code(values: list[Value]) -> Trail:
     layout = Layout.of(values[0])
-    trail = packing_rows.item_by_item(values) or BLANK
+    trail = row_packings.item_by_item(values) or BLANK
     # Its rank and last axis may be anything.
     kept = {axis: p for axis, p in trail.axes.items() if axis == 0 or axis != trail.key(-1)}
     follows = layout.trail.follows or layout.shape
@@ -158,8 +143,8 @@ def after_operator(symbol: str, left: Value, right: Value, result: Value) -> Val
     if left.trail is None and right.trail is None:
         return result
     if symbol == "@":
-        return with_trail(result, packing_rows.product_trail(left, right, -1))
-    return with_trail(result, packing_rows.item_by_item([left, right]))
+        return with_trail(result, row_packings.product_trail(left, right, -1))
+    return with_trail(result, row_packings.item_by_item([left, right]))
 
 
 def after_attribute(base: Value, name: str, result: Value) -> Value:
@@ -170,7 +155,7 @@ def after_attribute(base: Value, name: str, result: Value) -> Value:
     if base.trail is None:
         return result
     if name == "T":
-        return with_trail(result, packing_rows.transposed(base))
+        return with_trail(result, row_packings.transposed(base))
     if name == "data" and base.origin.step == "attribute":
         result = replace(result, origin=base.origin) if base.trail.follows else result
     # `model(x).logits`
@@ -197,7 +182,7 @@ def after_subscript(base: Value, index: Value, result: Value) -> Value:
     # `model(x)[0]`
     is_output = isinstance(base, Unknown) and base.trail.is_layered and int_of(index) == 0
     is_kept = is_output or base.trail.is_lost
-    return with_trail(result, base.trail if is_kept else packing_rows.indexed(base, index))
+    return with_trail(result, base.trail if is_kept else row_packings.indexed(base, index))
 
 
 def _is_multiple(base: Value, index: Slice) -> bool:

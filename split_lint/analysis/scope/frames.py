@@ -9,13 +9,12 @@ from typing import TYPE_CHECKING, NamedTuple
 from split_lint.analysis.call import SplitCall
 from split_lint.analysis.domain.state import State
 from split_lint.analysis.domain.values import Value
+from split_lint.analysis.scope.files import File
 from split_lint.analysis.syntax.effects import Effects
 from split_lint.semantics.symbolic import Expr, Symbol
 
 if TYPE_CHECKING:
-    from split_lint.analysis.interpreter.destinations import Stored
-    from split_lint.analysis.interpreter.objects import Instance, Routine
-    from split_lint.analysis.interpreter.program import Program
+    from split_lint.analysis.scope.objects import Instance, Routine
 
 
 class Purpose(NamedTuple):
@@ -78,23 +77,19 @@ class Notes:
     checked_divisors: set[Expr] = field(default_factory=set)
     # The unknown objects that were used as only an array is (True), or as none is (False).
     used_as_array: dict[Symbol, bool] = field(default_factory=dict)
-    # What each `append` was given.
-    appended: dict[ast.AST, Value] = field(default_factory=dict)
     # The symbols that have been passed to other calls.
     handed_on: set[Symbol] = field(default_factory=set)
-    # By a container's name: the pieces that were put in it.
-    stored: dict[str, list[Stored]] = field(default_factory=dict)
     # The keys whose order has been worked out.
     sorted_keys: set[Symbol] = field(default_factory=set)
-    # A function that it called has split, so the pieces may be here now.
-    was_given_pieces: bool = False
+    # By a piece's name: what it has been fed to, which its `Unpacking` holds too.
+    fed_to: dict[str, set[str]] = field(default_factory=dict)
     # In a strict run: what it has refused to take for granted, in words.
     distrusted: list[str] = field(default_factory=list)
 
 
 @dataclass(eq=False)
 class Frame:
-    program: Program
+    file: File
     node: ast.AST
     parent: Frame | None = None
     name: str = ""
@@ -109,7 +104,7 @@ class Frame:
 
     def inner(self, node: ast.AST, name: str = "") -> Frame:
         """A frame for code that is defined in this one."""
-        return Frame(self.program, node, self, f"{self.name}.{name}" if self.name else name)
+        return Frame(self.file, node, self, f"{self.name}.{name}" if self.name else name)
 
     @property
     def premise(self) -> str | None:
@@ -121,4 +116,4 @@ class Frame:
         return self.state, self.exits.count
 
     def inner_effects(self, name: str) -> list[Effects]:
-        return self.program.survey.scopes.inner_effects(self.node, name)
+        return self.file.survey.scopes.inner_effects(self.node, name)

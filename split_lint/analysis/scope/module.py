@@ -8,13 +8,11 @@ from __future__ import annotations
 
 import ast
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
+from dataclasses import replace
 from functools import cached_property
 
-from split_lint.analysis.domain.copying import replace
-from split_lint.analysis.interpreter.expressions import Expressions
-from split_lint.analysis.interpreter.frames import Frame
-from split_lint.analysis.interpreter.statements import Statements
+from split_lint.analysis.scope.frames import Frame
 from split_lint.analysis.syntax.effects import Effects
 from split_lint.source.nodes import (
     Definition,
@@ -27,9 +25,11 @@ from split_lint.source.nodes import (
 
 
 class Module:
-    def __init__(self, frame: Frame, body: list[ast.stmt], runs_whole: bool) -> None:
-        """`runs_whole` is for a module whose statements may bind names that they do not spell."""
-        self.frame, self._body, self._runs_whole = frame, body, runs_whole
+    def __init__(
+        self, frame: Frame, body: list[ast.stmt], execute: Callable[[Frame, list[ast.stmt]], None]
+    ) -> None:
+        self.frame, self._body, self._execute = frame, body, execute
+        self._runs_whole = frame.file.survey.runs_unseen_code
         self._waiting = {statement: order for order, statement in enumerate(body)}
         self._binders: defaultdict[str, list[ast.stmt]] = defaultdict(list)
         self._variables: set[str] = set()
@@ -63,8 +63,8 @@ class Module:
         # The name may be asked for in the middle of a branch, or of another statement.
         frame, state = replace(self.frame), self.frame.state
         flow, state.reachable, state.exited = (state.reachable, state.exited), True, False
-        with frame.program.imported.following(True):
-            Statements(Expressions(frame)).run(group)
+        with frame.file.imported.following(True):
+            self._execute(frame, group)
         state.reachable, state.exited = flow
 
     def _take_with_relatives(self, statements: Iterable[ast.stmt]) -> list[ast.stmt]:

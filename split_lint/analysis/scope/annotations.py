@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import ast
 from collections.abc import Callable
+from dataclasses import replace
 
-from split_lint.analysis.domain.copying import replace
 from split_lint.analysis.domain.origins import UNKNOWN
 from split_lint.analysis.domain.shapes import Shape
 from split_lint.analysis.domain.values import (
@@ -21,7 +21,7 @@ from split_lint.analysis.domain.values import (
     Value,
     join_all,
 )
-from split_lint.analysis.interpreter.objects import Class, Instance
+from split_lint.analysis.scope.objects import Class, Instance
 from split_lint.semantics.catalog import canonical_path, library_of
 from split_lint.semantics.symbolic import Expr, Symbol, product, total
 from split_lint.source.nodes import dotted_name, last_name, text_of

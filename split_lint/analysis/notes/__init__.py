@@ -1,0 +1,1 @@
+"""What the interpreter tells: the split calls, the uses of their pieces, and their callers."""

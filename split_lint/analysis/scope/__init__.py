@@ -1,0 +1,1 @@
+"""What the interpreter consults. Nothing here calls it back."""
