@@ -26,13 +26,15 @@ def rule_index() -> str:
 | `SPL2` | warning | A likely mix-up or silent loss. The finding gives the evidence. |
 | `SPL3` | note | Correct here, but the text does not say which meaning it has. |
 | `SPL4` | warning | A hazard: it fails on some input, and nothing in sight rules that out. |
+| `SPL5` | warning | With [`--since`](../changes.md): an edit changed the call's pieces. |
+| `SPL9` | warning | A `noqa` that silences nothing. |
 
 A call gets only its most severe finding. If you ignore that one, no note takes its place, so a fix
 cannot make a bug look deliberate. Code that expects the error (`pytest.raises`, `assertRaises`, a
 matching `except`) is not reported.
 
-Hazards are off until you ask for them, as with `--extend-select SPL4`. A call may get a hazard
-together with a note, but not together with an error or another warning.
+Hazards and SPL9 are off until you ask for them, as with `--extend-select SPL4`. A call may get a
+hazard together with a note, but not together with an error or another warning.
 
 A call whose own text names its meaning gets no SPL3: the [explicit API](../api.md),
 `split_with_sizes`, `split_size=` with an int, `chunks=`, `sections=`, `indices=` and `sizes=`.

@@ -4,7 +4,13 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-SEVERITIES = {"0": "error", "1": "error", "2": "warning", "3": "note", "4": "warning"}
+SEVERITIES = {
+    "0": "error",
+    "1": "error",
+    "2": "warning",
+    "3": "note",
+    **dict.fromkeys("459", "warning"),
+}
 # From the least severe.
 LEVELS = ("note", "warning", "error")
 

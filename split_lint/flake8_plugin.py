@@ -14,15 +14,15 @@ from split_lint.run.baselines import Baselines
 from split_lint.run.configuration import Configuration
 from split_lint.run.memory import without_collection
 from split_lint.run.task import Task
-from split_lint.settings import HAZARDS
+from split_lint.settings import OPT_IN
 from split_lint.source.discovery import is_excluded
-from split_lint.source.prefilter import may_split
+from split_lint.source.prefilter import may_name_a_code, may_split
 
 
 @cache
-def _configuration(cwd: str, hazards: bool) -> Configuration:
+def _configuration(cwd: str, families: frozenset[str]) -> Configuration:
     # flake8 narrows the family down to what its own selectors name.
-    return Configuration({"extend-select": [HAZARDS]} if hazards else None)
+    return Configuration({"extend-select": sorted(families.intersection(OPT_IN))})
 
 
 @cache
@@ -63,7 +63,8 @@ class Plugin:
 
     def _findings(self) -> list[Finding]:
         code = "".join(self._lines)
-        if not may_split(code.encode(errors="replace")):
+        data = code.encode(errors="replace")
+        if not may_split(data) and not may_name_a_code(data):
             return []
         try:
             return self._examine(code)
@@ -73,7 +74,7 @@ class Plugin:
             return [FileError.unexpected(error).finding]
 
     def _examine(self, code: str) -> list[Finding]:
-        configuration = _configuration(os.getcwd(), HAZARDS in self._families)
+        configuration = _configuration(os.getcwd(), self._families)
         settings = configuration.for_file(self._path)
         if is_excluded(self._path, configuration.for_folder, with_defaults=False):
             return []

@@ -13,8 +13,9 @@ if TYPE_CHECKING:
     from wcmatch.fnmatch import WcMatcher
 
 DEFAULT_API_MODULE = "split_lint.api"
-# The family that is on only where a selector starts with this.
-HAZARDS = "SPL4"
+HAZARDS, CHANGES, STALE_NOQA = "SPL4", "SPL5", "SPL901"
+# The families that are on only where a selector starts with one of these.
+OPT_IN = (HAZARDS, "SPL9")
 DEFAULT_EXCLUDE = (
     *(".bzr", ".direnv", ".eggs", ".git", ".git-rewrite", ".hg", ".ipynb_checkpoints"),
     *(".mypy_cache", ".nox", ".pants.d", ".pyenv", ".pytest_cache", ".pytype", ".ruff_cache"),
@@ -33,7 +34,7 @@ class Glob(NamedTuple):
 class Settings(NamedTuple):
     # The folder of the project's pyproject.toml.
     root: str = "."
-    # The codes that are reported. None stands for the default: all but the hazards.
+    # The codes that are reported. None stands for the default: all but `OPT_IN`.
     codes: tuple[str, ...] | None = None
     exclude: tuple[Glob, ...] = ()
     per_file_ignores: tuple[tuple[Glob, tuple[str, ...]], ...] = ()
@@ -67,7 +68,7 @@ class Settings(NamedTuple):
         return LEVELS.index(finding.severity) >= LEVELS.index(self.fail_on)
 
     def reports(self, code: str, path: str) -> bool:
-        if code.startswith(HAZARDS) if self.codes is None else code not in self.codes:
+        if code.startswith(OPT_IN) if self.codes is None else code not in self.codes:
             return False
         for glob, codes in self.per_file_ignores:
             is_negated = glob.pattern.startswith("!")

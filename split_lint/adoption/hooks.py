@@ -27,7 +27,7 @@ _HOOK = f"""\
   hooks:
     - id: {_ID}
       name: {_ID}
-      entry: split-lint check --force-exclude
+      entry: split-lint check --force-exclude --since HEAD
       language: system
       types_or: [python, pyi, jupyter]
       require_serial: true

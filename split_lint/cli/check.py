@@ -5,7 +5,7 @@ from __future__ import annotations
 import argparse
 import os
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, nullcontext
 from functools import partial
 from typing import TYPE_CHECKING, TextIO
@@ -17,7 +17,7 @@ from split_lint.run import baselines, runner
 from split_lint.run.baselines import Baselines
 from split_lint.run.configuration import CHOICES
 from split_lint.run.task import Report, Task
-from split_lint.settings import Settings
+from split_lint.settings import CHANGES, Settings
 from split_lint.source.discovery import refuse_source
 from split_lint.source.reading import is_model
 
@@ -31,6 +31,11 @@ _MACHINE_FORMATS = ("json", "github", "gitlab", "sarif")
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     options.add_file_arguments(parser)
     options.add_rule_arguments(parser)
+    parser.add_argument(
+        "--since",
+        metavar="REV",
+        help="also report the edits since this git revision that changed a split's pieces",
+    )
     fixes = parser.add_argument_group("fixes")
     fixes.add_argument("--fix", action="store_true", help="apply the safe fixes")
     fixes.add_argument(
@@ -119,6 +124,12 @@ def _work(
 ) -> Report:
     from split_lint.run import jobs
 
+    if task.earlier and not is_model(task.path):
+        from split_lint.porting import since
+
+        if mode == "check":
+            return since.check(task, data)
+        return since.after_fixing(task, data, jobs.fix(task, data, unsafe=unsafe))
     if mode in ("fix", "diff"):
         return jobs.fix(task, data, unsafe=unsafe)
     if mode == "add_noqa":
@@ -171,7 +182,7 @@ class _Check:
         )
         shortcut = self._cached if self._caches else None
         reports = runner.run(
-            job, tasks, arguments.jobs, shortcut, arguments.quiet, self._proves_fixes
+            job, tasks, arguments.jobs, shortcut, arguments.quiet, self._proves_fixes, self._history
         )
         for task, report in reports:
             self._take(task, report)
@@ -182,6 +193,15 @@ class _Check:
             return self._write_baseline(tasks)
         status = self._show_diff() if self._mode == "diff" else self._show_findings()
         return 0 if arguments.exit_zero else status
+
+    @property
+    def _history(self) -> Callable[[Task, bytes], Task] | None:
+        """An edit needs no `noqa`, never enters a baseline, and has no fix to show."""
+        if self._arguments.since is None or self._mode not in ("check", "fix"):
+            return None
+        from split_lint.run.history import History
+
+        return History(self._arguments.since).attached
 
     @property
     def _proves_fixes(self) -> bool:
@@ -201,7 +221,7 @@ class _Check:
             refuse_source(target)
 
     def _cached(self, task: Task, data: bytes) -> Report | None:
-        if _recorded_sites(task):
+        if task.earlier or _recorded_sites(task):
             return None
         from split_lint.run.cache import Entry
 
@@ -229,6 +249,8 @@ class _Check:
                 if finding.code not in ("SPL002", "SPL003") and not self._arguments.quiet:
                     warn(f"{shown_path(task.path)}: {finding.message}")
         findings = self._baselines.new_findings(task, findings)
+        faulty = {f.start for f in findings if f.code.startswith(("SPL1", "SPL2"))}
+        findings = [f for f in findings if not (f.code.startswith(CHANGES) and f.start in faulty)]
         if self._arguments.fix_only:
             findings = [finding for finding in findings if finding.code == FixFailed.code]
         self._fails |= any(map(settings.fails_on, findings))

@@ -7,7 +7,6 @@ import json
 import os
 from collections import Counter
 from collections.abc import Callable
-from functools import cache
 from typing import Any
 
 from split_lint import __version__
@@ -15,6 +14,7 @@ from split_lint.cli.terminal import printable, shown_path
 from split_lint.cli.text_formats import Located, place
 from split_lint.finding import Finding, Fix, Location
 from split_lint.rules import rule_url
+from split_lint.source.project import repository_of
 
 Json = dict[str, Any]
 _GITHUB_LEVELS = {"error": "error", "warning": "warning", "note": "notice"}
@@ -65,16 +65,9 @@ def _json_fix(fix: Fix) -> Json:
 
 def _relative(path: str) -> str:
     """From the repository's root, where these services look, whichever folder the run is in."""
-    root = _repository(os.getcwd()) or _repository(os.path.dirname(path))
+    root = repository_of(os.getcwd()) or repository_of(os.path.dirname(path))
     is_inside = root is not None and path.startswith(os.path.join(root, ""))
     return (os.path.relpath(path, root) if is_inside else shown_path(path)).replace(os.sep, "/")
-
-
-@cache
-def _repository(folder: str) -> str | None:
-    if os.path.exists(os.path.join(folder, ".git")):
-        return folder
-    return None if folder == os.path.dirname(folder) else _repository(os.path.dirname(folder))
 
 
 def as_github(findings: Located) -> str:

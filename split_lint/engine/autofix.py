@@ -67,13 +67,11 @@ def fix(
 def _free_to_fix(diagnoses: list[Diagnosis], known: Known | None) -> list[Diagnosis]:
     """The baseline knows a call by its text, which a rewrite in or of that call would change."""
     new = set(new_indexes([diagnosis.finding for diagnosis in diagnoses], known))
-    kept = [d.call.site for index, d in enumerate(diagnoses) if index not in new]
+    kept = [d.site for index, d in enumerate(diagnoses) if index not in new]
     return [
         diagnosis
         for diagnosis in diagnoses
-        if not any(
-            s.start <= diagnosis.call.site.start and diagnosis.call.site.end <= s.end for s in kept
-        )
+        if not any(s.start <= diagnosis.site.start and diagnosis.site.end <= s.end for s in kept)
     ]
 
 

@@ -2,19 +2,21 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from split_lint.analysis.call import SplitCall
 from split_lint.analysis.finder import find_calls
+from split_lint.analysis.site import CallSite
 from split_lint.engine import noqa
 from split_lint.engine.phrasing import phrased
 from split_lint.engine.verdict import verdicts
 from split_lint.finding import Edit, Finding, Fix, LocatedEdit, Rewrite
 from split_lint.fixers.choose import choose_rewrite
 from split_lint.fixers.imports import Imports
+from split_lint.rules import all_rules
 from split_lint.rules.base import Problem, Rule
-from split_lint.settings import Settings
+from split_lint.settings import STALE_NOQA, Settings
 from split_lint.source.document import Document
 from split_lint.source.index.questions import Question
 from split_lint.source.lexing import STRING_OR_COMMENT
@@ -26,7 +28,8 @@ _LEAVES_AN_IMPORT = "a fix would leave an import unused that cannot be removed"
 
 class Diagnosis(NamedTuple):
     finding: Finding
-    call: SplitCall
+    # The call, or the comment, that it is about.
+    site: CallSite
     rewrite: Rewrite | None
 
 
@@ -60,22 +63,53 @@ def examine(
     calls = find_calls(document, path, settings, files_read=files_read)
     imports = imports_of(document, path, settings, calls)
     directives = noqa.Directives(document) if heeds_noqa else None
+    seeks_stale = settings.reports(STALE_NOQA, path)
     diagnoses = []
     for call in calls:
-        for rule, problem in verdicts(call, settings.has_hazards):
+        # A comment for a code that is switched off here may serve another run.
+        for rule, problem in verdicts(call, settings.has_hazards or seeks_stale):
             start, end = call.site.start, _end_of(document, call.site.end, problem.reaches)
-            if not settings.reports(rule.code, path):
-                continue
             if directives and directives.suppress(rule.code, start, end):
                 continue
-            diagnosis = Diagnosis(_finding(document, call, rule, problem, end), call, None)
-            diagnoses.append(
-                _with_fix(diagnosis, problem, imports, settings) if with_fixes else diagnosis
-            )
+            if settings.reports(rule.code, path):
+                finding = finding_for(document, call, rule, problem, end)
+                diagnoses.append(
+                    _with_fix(finding, call, problem, imports, settings)
+                    if with_fixes
+                    else Diagnosis(finding, call.site, None)
+                )
+    if directives and seeks_stale:
+        diagnoses += _stale_comments(document, directives, settings)
     return Examination(diagnoses, calls, imports, files_read | imports.home.files_read)
 
 
-def _finding(
+def _stale_comments(
+    document: Document, directives: noqa.Directives, settings: Settings
+) -> Iterator[Diagnosis]:
+    # `compare` heeds a plain `SPL`, and only other runs could find these.
+    unknowable = ("SPL0", "SPL5", "SPL9", *(() if settings.record else ("SPL225", "SPL231")))
+
+    def can_judge(code: str) -> bool:
+        return code.startswith("SPL") and code != "SPL" and not code.startswith(unknowable)
+
+    for codes, start, end, removal in directives.stale(can_judge):
+        if directives.suppress(STALE_NOQA, start, end):
+            continue
+        text, title = document.code[start:end], f"Remove {', '.join(codes)}"
+        finding = Finding(
+            STALE_NOQA,
+            all_rules()[STALE_NOQA].name,
+            f"this `noqa` silences no {' and no '.join(codes)}",
+            document.locate(start),
+            document.locate(end),
+            excerpt=document.lines_of(start, end)[0][:_WIDEST_EXCERPT],
+            identity=text,
+            fix=Fix(title, "", (_located(document, removal),)),
+        )
+        yield Diagnosis(finding, CallSite(start, end, text), Rewrite(title, removal))
+
+
+def finding_for(
     document: Document, call: SplitCall, rule: Rule, problem: Problem, end: int
 ) -> Finding:
     lines = document.lines_of(call.site.start, end)[:_MOST_EXCERPT_LINES]
@@ -95,19 +129,18 @@ def _finding(
 
 
 def _with_fix(
-    diagnosis: Diagnosis, problem: Problem, imports: Imports, settings: Settings
+    finding: Finding, call: SplitCall, problem: Problem, imports: Imports, settings: Settings
 ) -> Diagnosis:
-    finding, call, _ = diagnosis
     rewrite = choose_rewrite(call, finding.code, problem.intent, imports, settings)
     import_edits = imports.edits([rewrite]) if isinstance(rewrite, Rewrite) else None
     if isinstance(rewrite, str) or import_edits is None:
         reason = rewrite if isinstance(rewrite, str) else _LEAVES_AN_IMPORT
         is_note = finding.severity == "note"
-        return Diagnosis(finding._replace(why_no_fix=reason if is_note else ""), call, None)
+        return Diagnosis(finding._replace(why_no_fix=reason if is_note else ""), call.site, None)
     edits = (_located(imports.document, edit) for edit in sorted([*import_edits, rewrite.edit]))
     fix = Fix(rewrite.title, rewrite.doubt, tuple(edits), rewrite.copy and rewrite.copy.file)
     return Diagnosis(
-        finding._replace(fix=fix, could_be_exact=rewrite.could_be_exact), call, rewrite
+        finding._replace(fix=fix, could_be_exact=rewrite.could_be_exact), call.site, rewrite
     )
 
 

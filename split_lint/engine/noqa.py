@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Iterator
+from typing import NamedTuple
 
 from split_lint.finding import Edit
 from split_lint.source.document import Document
@@ -16,6 +17,15 @@ _CODES = (
 )
 _NOQA = re.compile(rf"#\s*(?i:noqa){_CODES}")
 _FILE_NOQA = re.compile(rf"#\s*(?i:(?:flake8|ruff)\s*[:=]\s*noqa){_CODES}")
+_CODE = re.compile(r"[A-Z]+[0-9]*")
+
+
+class Stale(NamedTuple):
+    codes: list[str]
+    # The offsets of the directive.
+    start: int
+    end: int
+    removal: Edit
 
 
 class Directives:
@@ -25,24 +35,58 @@ class Directives:
         self._document = document
         self._by_row: dict[int, list[re.Match[str]]] = {}
         self._for_file: list[re.Match[str]] = []
+        # The offsets of the codes that have silenced something.
+        self._used: set[int] = set()
         if not any(tail in document.code for tail in ("qa", "QA", "Qa", "qA")):
             return
         for comment in STRING_OR_COMMENT.finditer(document.code):
             if comment[0][0] == "#" and "noqa" in comment[0].lower():
                 row = document.row_of(comment.start())
-                self._by_row[row] = list(_NOQA.finditer(comment[0]))
+                self._by_row[row] = list(_NOQA.finditer(document.code, *comment.span()))
                 if document.lines[row - 1].lstrip() == comment[0]:
-                    self._for_file += _FILE_NOQA.finditer(comment[0])
+                    self._for_file += _FILE_NOQA.finditer(document.code, *comment.span())
 
     def suppress(self, code: str, start: int, end: int) -> bool:
         rows = range(self._document.row_of(start), _last_row(self._document, end) + 1)
         matches = [*self._for_file, *(m for row in rows for m in self._by_row.get(row, ()))]
-        return any(_covers(match, code) for match in matches)
+        named = {
+            word.start()
+            for match in matches
+            for word in _codes_in(match)
+            if len(word[0]) > 2 and code.startswith(word[0])
+        }
+        self._used |= named
+        return bool(named) or not all(match["colon"] for match in matches)
+
+    def stale(self, can_judge: Callable[[str], bool]) -> Iterator[Stale]:
+        """Each directive with codes of ours that `suppress` has never needed."""
+        for match in [*self._for_file, *(m for row in self._by_row.values() for m in row)]:
+            words = _codes_in(match)
+            idle = [w for w in words if can_judge(w[0]) and w.start() not in self._used]
+            kept = ", ".join(word[0] for word in words if word not in idle)
+            if idle:
+                edit = Edit(*match.span("codes"), kept) if kept else self._removal(match)
+                yield Stale([word[0] for word in idle], *match.span(), edit)
+
+    def _removal(self, match: re.Match[str]) -> Edit:
+        """A reason that follows the codes stays, as a comment."""
+        document, row = self._document, self._document.row_of(match.start())
+        line_start = document.line_starts[row - 1]
+        line_end = line_start + len(document.lines[row - 1])
+        before = document.code[line_start : match.start()]
+        if rest := document.code[match.end() : line_end].strip(" \t,"):
+            return Edit(match.start(), line_end, rest if rest[0] == "#" else f"# {rest}")
+        if (
+            before.strip()
+            or row == len(document.lines)
+            or document.content_end(line_end + 1) <= line_end
+        ):
+            return Edit(line_start + len(before.rstrip()), line_end, "")
+        return Edit(line_start, document.line_starts[row], "")
 
 
-def _covers(match: re.Match[str], code: str) -> bool:
-    prefixes = re.findall(r"[A-Z]+[0-9]*", match["codes"] or "")
-    return not match["colon"] or any(len(p) > 2 and code.startswith(p) for p in prefixes)
+def _codes_in(match: re.Match[str]) -> list[re.Match[str]]:
+    return list(_CODE.finditer(match.string, *match.span("codes"))) if match["codes"] else []
 
 
 def _last_row(document: Document, end: int) -> int:

@@ -10,7 +10,7 @@ from typing import NamedTuple, cast
 
 from split_lint.analysis.call import SplitCall
 from split_lint.analysis.domain import origins
-from split_lint.analysis.domain.values import shape_of
+from split_lint.analysis.domain.values import list_identity, shape_of
 from split_lint.analysis.finder import find_calls
 from split_lint.engine.examination import one_line
 from split_lint.engine.noqa import Directives
@@ -66,6 +66,8 @@ class Cut(NamedTuple):
     exprs: tuple[Expr, ...]
     # The same, read from the argument's text alone.
     as_written: tuple[str, tuple[Expr, ...]] | None
+    # The list whose totals these are, or else the argument itself: its name, and its origin.
+    source: tuple[str, str]
     # Why the call raises whatever it is given.
     failure: str
     library: str | None
@@ -84,10 +86,10 @@ def cuts_in(task: Task, data: bytes) -> Report:
     document = decode(task.path, data)
     calls = find_calls(document, task.path, task.settings)
     directives = Directives(document)
-    return Report([], items=tuple(_cut(call, document, directives) for call in calls))
+    return Report([], items=tuple(cut_of(call, document, directives) for call in calls))
 
 
-def _cut(call: SplitCall, document: Document, directives: Directives) -> Cut:
+def cut_of(call: SplitCall, document: Document, directives: Directives) -> Cut:
     function = call.function
     return Cut(
         document.locate(call.site.start),
@@ -106,6 +108,7 @@ def _cut(call: SplitCall, document: Document, directives: Directives) -> Cut:
         call.kind if call.kind_is_proven else None,
         *_form(call),
         _as_written(call),
+        _source(call),
         "does not exist" if call.evidence.missing_from else call.signature_error or "",
         call.library,
         _is_width(call),
@@ -166,6 +169,17 @@ def _form(call: SplitCall) -> tuple[str, tuple[Expr, ...]]:
     if (whole := origins.without_last(call.origin)) and (parts := origins.totalled(whole)):
         return "other" if origins.without_last(parts) else "trimmed totals", ()
     return ("number", (call.number,)) if call.number and call.kind == "int" else ("opaque", ())
+
+
+def _source(call: SplitCall) -> tuple[str, str]:
+    origin = call.origin
+    totals = origins.totalled(origins.without_last(origin) or origin)
+    if totals is None:
+        symbol = list_identity(call.value)
+    else:
+        origin = origins.without_last(totals) or totals
+        symbol = origin.value.symbol if origin.value else None
+    return _bare(symbol.name) if symbol else "", origins.outline(origin)
 
 
 def _as_written(call: SplitCall) -> tuple[str, tuple[Expr, ...]] | None:

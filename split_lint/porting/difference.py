@@ -10,6 +10,7 @@ from itertools import accumulate, islice, permutations
 from typing import NamedTuple
 
 from split_lint.porting.cuts import AXIS, Cut
+from split_lint.porting.relation import TOTALS, Relation, relate
 from split_lint.rules.piece_names import meanings
 from split_lint.semantics.partition import Outcome, Pieces, Refusal, partition
 from split_lint.semantics.symbolic import Expr, Symbol, concrete
@@ -56,7 +57,8 @@ def difference(old: Cut, new: Cut) -> Difference | None:
 
 def _difference(old: Cut, new: Cut) -> Difference | None:
     is_constant = all(cut.exprs and concrete(cut.exprs) is not None for cut in (old, new))
-    if old.amount == new.amount and not is_constant and {old.kind, new.kind} != {"int", "list"}:
+    relation = relate(old, new)
+    if relation is Relation.SAME and not is_constant and {old.kind, new.kind} != {"int", "list"}:
         same = old if old.kind or not new.kind else new
         old, new = (
             cut._replace(
@@ -74,6 +76,8 @@ def _difference(old: Cut, new: Cut) -> Difference | None:
         return _first_difference(old, new, {})
     if old.form == "list" and new.form == "trimmed totals" and old.amount in new.amount:
         old = old._replace(form="opaque", exprs=())
+    if relation is Relation.TOTALLED and old.form in TOTALS and new.form == "list":
+        new = new._replace(form="opaque", exprs=())
     forms = {old.form, new.form}
     is_totalled = "opaque" in forms and len(forms & {"totals", "trimmed totals"}) == 1
     if is_totalled or forms <= {"totals", "trimmed totals"}:

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections import Counter, defaultdict, deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from split_lint.porting.cuts import Cut
@@ -12,6 +12,7 @@ from split_lint.rules.piece_names import meanings
 
 _SURE, _SURE_IF_ALONE, _LIKELY = 4, 2, 3
 _SHORT_NAME = 2
+_REACH = 40
 # Any function may call any array so.
 _GENERAL_ARRAYS = ("hidden_states", "input", "inputs", "out", "output", "result", "tensor")
 _GENERAL_WORDS = {"call", "dim", "forward", "init", "n", "num", "shape", "size", "x"}
@@ -35,23 +36,48 @@ class _Traits(NamedTuple):
 
 def pair_calls(old: Sequence[Cut], new: Sequence[Cut], same_file: bool = True) -> list[Pairing]:
     """First by what the calls are named, then the rest by what they do."""
-    olds, news = _traits(old), _traits(new)
+    olds, news = dict(enumerate(_traits(old))), dict(enumerate(_traits(new)))
     enough = _SURE_IF_ALONE if same_file and len(old) == len(new) == 1 else _SURE
-    candidates = []
-    for i, before in enumerate(olds):
-        for j, after in enumerate(news):
-            likeness, kinship = _likeness(before, after), _kinship(before, after)
-            is_sure = likeness >= enough and not _are_strangers(before, after)
-            if is_sure or kinship >= _LIKELY:
-                rank = -likeness * is_sure, -kinship, abs(i - j)
-                candidates.append((rank, i, j, is_sure))
     taken: dict[int, Pairing] = {}
-    used: set[int] = set()
+    for key in (_unedited, _in_the_same_place) if same_file else ():
+        for i, j in _twins(olds, news, key):
+            taken[i] = Pairing(olds.pop(i).cut, news.pop(j).cut, True)
+    candidates = []
+    for i, j in _neighbours(list(olds), list(news)):
+        before, after = olds[i], news[j]
+        likeness, kinship = _likeness(before, after), _kinship(before, after)
+        is_sure = likeness >= enough and not _are_strangers(before, after)
+        if is_sure or kinship >= _LIKELY:
+            candidates.append(((-likeness * is_sure, -kinship, abs(i - j)), i, j, is_sure))
     for _, i, j, is_sure in sorted(candidates):
-        if i not in taken and j not in used:
-            taken[i] = Pairing(old[i], new[j], is_sure)
-            used.add(j)
+        if i not in taken and j in news:
+            taken[i] = Pairing(old[i], news.pop(j).cut, is_sure)
     return [taken[i] for i in sorted(taken)]
+
+
+def _unedited(call: _Traits) -> object:
+    return call.cut.scope, call.cut.text, call.cut.names
+
+
+def _in_the_same_place(call: _Traits) -> object:
+    return call.place, call.cut.array, sorted(call.cut.names)
+
+
+def _twins(
+    olds: dict[int, _Traits], news: dict[int, _Traits], key: Callable[[_Traits], object]
+) -> list[tuple[int, int]]:
+    waiting: defaultdict[str, deque[int]] = defaultdict(deque)
+    for j, call in news.items():
+        waiting[repr(key(call))].append(j)
+    queues = ((i, waiting[repr(key(call))]) for i, call in olds.items())
+    return [(i, queue.popleft()) for i, queue in queues if queue]
+
+
+def _neighbours(olds: list[int], news: list[int]) -> Iterator[tuple[int, int]]:
+    """Each call with those at about the same height of the other side, so the work is linear."""
+    for place, i in enumerate(olds):
+        middle = place * len(news) // len(olds)
+        yield from ((i, j) for j in news[max(middle - _REACH, 0) : middle + _REACH])
 
 
 def _traits(cuts: Sequence[Cut]) -> list[_Traits]:

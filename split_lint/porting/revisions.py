@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import os
 import re
-import subprocess
 from collections import Counter
 from collections.abc import Iterator
 
@@ -12,6 +11,7 @@ from split_lint.finding import UsageError
 from split_lint.run.configuration import Configuration
 from split_lint.run.task import Task
 from split_lint.source.discovery import SUFFIXES, discover, is_excluded
+from split_lint.source.git import git
 
 FilePair = tuple[Task | None, Task | None]
 _LIBRARY_WORDS = re.compile(
@@ -60,27 +60,14 @@ def _unique_stems(files: dict[str, Task]) -> dict[str, str]:
     return {stem: name for name, stem in stems.items() if counts[stem] == 1}
 
 
-def _git(*arguments: str) -> subprocess.CompletedProcess[bytes]:
-    try:
-        return subprocess.run(["git", *arguments], capture_output=True, check=False)
-    except OSError as error:
-        raise UsageError(f"comparing revisions needs git: {error.strerror}") from None
-
-
 def _is_revision(name: str) -> bool:
-    return (
-        not name.startswith("-")
-        and _git("rev-parse", "--verify", "--quiet", f"{name}^{{tree}}").returncode == 0
-    )
+    return not name.startswith("-") and bool(git(".", "rev-parse", "--verify", f"{name}^{{tree}}"))
 
 
 def _output(*arguments: str) -> bytes:
-    done = _git(*arguments)
-    if done.returncode:
-        raise UsageError(
-            f"git {arguments[0]} failed: {done.stderr.decode(errors='replace').strip()}"
-        )
-    return done.stdout
+    if (output := git(".", *arguments)) is None:
+        raise UsageError(f"`git {' '.join(arguments)}` failed")
+    return output
 
 
 def _from_git(old: str, new: str, configuration: Configuration) -> Iterator[FilePair]:

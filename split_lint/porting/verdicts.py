@@ -8,6 +8,7 @@ from typing import NamedTuple
 from split_lint.porting import axes
 from split_lint.porting.cuts import Cut, Run
 from split_lint.porting.difference import FINER, Difference, Undecided, difference
+from split_lint.porting.relation import Relation, relate
 from split_lint.porting.unpacked import reordering
 from split_lint.semantics.partition import Pieces, partition
 from split_lint.semantics.symbolic import concrete
@@ -43,7 +44,9 @@ def _by_the_code(old: Cut, new: Cut) -> Verdict:
             return Verdict("undecided", str(doubt))
         found = None
     # Pieces in another order have their lengths in another order too.
-    if found and not (other_order and old.amount != new.amount and found.setting != _ALWAYS):
+    if found and not (
+        other_order and relate(old, new) is not Relation.SAME and found.setting != _ALWAYS
+    ):
         reason = f"{found.setting}, the old call {found.old} and the new one {found.new}"
         return Verdict("different", reason, found)
     if other_order:

@@ -11,7 +11,7 @@ from typing import Any
 
 from split_lint.finding import UsageError
 from split_lint.rules import RETIRED, rule_modules
-from split_lint.settings import DEFAULT_EXCLUDE, HAZARDS, Glob, Settings
+from split_lint.settings import DEFAULT_EXCLUDE, OPT_IN, Glob, Settings
 
 Table = dict[str, Any]
 _LISTS = ("select", "extend-select", "ignore", "extend-ignore", "exclude", "extend-exclude")
@@ -113,7 +113,7 @@ class Configuration:
     def _build(self, layers: list[tuple[Table, str]], root: str) -> Settings:
         """Each layer is a table with the folder that its globs start from. Later ones win."""
         layers = [*layers, (self._flags, self._cwd)]
-        enabled = {code for code in rule_modules() if not code.startswith(HAZARDS)}
+        enabled = {code for code in rule_modules() if not code.startswith(OPT_IN)}
         exclude = [Glob(pattern, root) for pattern in DEFAULT_EXCLUDE]
         ignores: list[tuple[Glob, tuple[str, ...]]] = []
         also_excluded: list[Glob] = []
@@ -186,7 +186,7 @@ def _select(layer: Table, enabled: set[str]) -> set[str]:
     ]
     for _, ignored, selector in sorted(choices):
         codes = set(codes_for(selector))
-        chosen = {c for c in codes if selector.startswith(HAZARDS) or not c.startswith(HAZARDS)}
+        chosen = {c for c in codes if selector.startswith(OPT_IN) or not c.startswith(OPT_IN)}
         enabled = enabled - codes if ignored else enabled | chosen
     return enabled
 

@@ -8,11 +8,11 @@ from split_lint.analysis.call import SplitCall
 from split_lint.analysis.finder import find_calls
 from split_lint.engine import autofix, noqa
 from split_lint.engine.baseline import new_indexes
-from split_lint.engine.examination import examine, one_line
+from split_lint.engine.examination import Examination, examine, one_line
 from split_lint.engine.wrappers import wrapped_library
 from split_lint.finding import FixFailed, Location
 from split_lint.run.task import Report, Task
-from split_lint.settings import DEFAULT_API_MODULE
+from split_lint.settings import DEFAULT_API_MODULE, STALE_NOQA
 from split_lint.source.reading import decode, is_model
 
 
@@ -21,7 +21,10 @@ def check(task: Task, data: bytes) -> Report:
         from split_lint.engine import onnx_model
 
         return Report(onnx_model.Model(data, task.path, task.settings).findings())
-    examination = examine(decode(task.path, data), task.path, task.settings)
+    return report_of(examine(decode(task.path, data), task.path, task.settings))
+
+
+def report_of(examination: Examination) -> Report:
     return Report(
         examination.findings,
         files_read=tuple(sorted(examination.files_read)),
@@ -83,7 +86,8 @@ def add_noqa(task: Task, data: bytes) -> Report:
     indexes = new_indexes(examination.findings, task.known)
     new = (examination.diagnoses[index] for index in indexes)
     edits = noqa.comment_edits(
-        document, ((d.finding.code, d.call.site.start, d.call.site.end) for d in new)
+        document,
+        ((d.finding.code, d.site.start, d.site.end) for d in new if d.finding.code != STALE_NOQA),
     )
     if not edits:
         return Report(examination.findings)

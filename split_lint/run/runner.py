@@ -10,7 +10,9 @@ from functools import partial
 from split_lint.finding import FileError, Finding, FixFailed
 from split_lint.run.memory import without_collection
 from split_lint.run.task import Report, Task
+from split_lint.settings import STALE_NOQA
 from split_lint.source import contents
+from split_lint.source.prefilter import may_name_a_code
 from split_lint.source.reading import needs_analysis, read_bytes
 
 _SECONDS_BEFORE_PROGRESS = 1
@@ -31,10 +33,12 @@ def run(
     shortcut: Shortcut | None = None,
     quiet: bool = False,
     fixes: bool = False,
+    prepare: Callable[[Task, bytes], Task] | None = None,
 ) -> Iterator[tuple[Task, Report]]:
     """Yield each file's report as it is ready. Files that cannot hold a split call have none.
 
     `fixes` says that the job builds fixes, which ask about the rest of the project.
+    `prepare` sees only the files that are worth analysing.
     """
     candidates = []
     for task in tasks:
@@ -42,13 +46,14 @@ def run(
             data = read_bytes(task.path) if task.data is None else task.data
             if shortcut:
                 contents.remember(task.path, data)
-            candidates += [(task, data)] if needs_analysis(task.path, data) else []
+            candidates += [(task, data)] if _is_candidate(task, data) else []
         except FileError as error:
             yield task, Report([error.finding])
     heavy = []
     sizes = {}
     while candidates:
         task, data = candidates.pop()
+        task = prepare(task, data) if prepare else task
         if shortcut and (report := shortcut(task, data)):
             yield task, report
         else:
@@ -72,6 +77,11 @@ def run(
         )
     else:
         yield from results
+
+
+def _is_candidate(task: Task, data: bytes) -> bool:
+    wants_comments = task.settings.reports(STALE_NOQA, task.path)
+    return needs_analysis(task.path, data) or (wants_comments and may_name_a_code(data))
 
 
 def _build_indexes(tasks: list[Task], is_cached: bool) -> None:

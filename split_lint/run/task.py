@@ -18,6 +18,8 @@ class Task(NamedTuple):
     data: bytes | None = None
     # This file's part of the baseline.
     known: Known | None = None
+    # With `--since`: what the file held before it was edited. A merge has two.
+    earlier: tuple[bytes, ...] = ()
 
 
 class Report(NamedTuple):

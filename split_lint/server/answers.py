@@ -111,7 +111,7 @@ def _diagnostic(text: OpenText, finding: Finding) -> types.Diagnostic:
 
 
 def _quick_fixes(text: OpenText, diagnosis: Diagnosis) -> Iterator[types.CodeAction]:
-    finding, call, document = diagnosis.finding, diagnosis.call, text.document
+    finding, site, document = diagnosis.finding, diagnosis.site, text.document
 
     def action(title: str, edits: Iterable[LocatedEdit], is_preferred: bool) -> types.CodeAction:
         changes = (
@@ -130,7 +130,7 @@ def _quick_fixes(text: OpenText, diagnosis: Diagnosis) -> Iterator[types.CodeAct
         yield action(
             fix.title if fix.safe else f"{fix.title} (unsafe: {fix.doubt})", fix.edits, fix.safe
         )
-    if comment := noqa.comment_edits(document, [(finding.code, call.site.start, call.site.end)]):
+    if comment := noqa.comment_edits(document, [(finding.code, site.start, site.end)]):
         edits = (LocatedEdit(document.locate(a), document.locate(b), new) for a, b, new in comment)
         yield action("Add a `noqa` comment", edits, False)
 

@@ -20,7 +20,7 @@ from split_lint.source.contents import present_digest
 from split_lint.source.discovery import is_excluded
 from split_lint.source.document import Document
 from split_lint.source.index.questions import forget_index
-from split_lint.source.prefilter import may_split
+from split_lint.source.prefilter import may_name_a_code, may_split
 from split_lint.source.project import forget_projects
 
 
@@ -53,7 +53,7 @@ class Checked:
 
     @property
     def diagnoses(self) -> list[Diagnosis]:
-        if not self.calls or not self.findings:
+        if all(finding.code.startswith("SPL0") for finding in self.findings):
             return []
         indexes = baseline.new_indexes(self._with_fixes.findings, self._known)
         return [self._with_fixes.diagnoses[index] for index in indexes]
@@ -102,7 +102,8 @@ class Checker:
             reading.read(settings.record)
         checked = Checked(text, settings, known)
         is_wanted = not is_excluded(text.path, configuration.for_folder)
-        if is_wanted and may_split(text.document.code.encode(errors="replace")):
+        data = text.document.code.encode(errors="replace")
+        if is_wanted and (may_split(data) or may_name_a_code(data)):
             checked.run()
         self._digests |= {
             file: present_digest(file) for file in checked.files_read - self._digests.keys()

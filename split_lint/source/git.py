@@ -7,6 +7,8 @@ import subprocess
 
 from split_lint.source.project import find_tool
 
+_PLACES = ("GIT_DIR", "GIT_INDEX_FILE", "GIT_WORK_TREE")
+
 
 def git(folder: str, *arguments: str, given: bytes = b"") -> bytes | None:
     """What the command prints. None where it fails, or there is no git."""
@@ -14,7 +16,9 @@ def git(folder: str, *arguments: str, given: bytes = b"") -> bytes | None:
         return None
     # A repository's settings may name a program that watches its files.
     line = [program, "-C", folder, "-c", "core.fsmonitor=false", *arguments]
-    done = subprocess.run(line, input=given, capture_output=True, check=False)
+    # A hook inherits these, and they would hold for another repository's files too.
+    environment = {name: value for name, value in os.environ.items() if name not in _PLACES}
+    done = subprocess.run(line, input=given, capture_output=True, env=environment, check=False)
     return None if done.returncode else done.stdout
 
 

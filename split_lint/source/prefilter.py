@@ -32,6 +32,11 @@ def may_split(data: bytes) -> bool:
     return next(places_to_read(data.decode("latin-1")), None) is not None
 
 
+def may_name_a_code(data: bytes) -> bool:
+    """A `noqa` can be stale in a file that has no split call."""
+    return b"SPL" in data and re.search(rb"(?i:noqa)[^\n]*SPL", data) is not None
+
+
 def places_to_read(text: str) -> Iterator[int]:
     """The offsets at which the name of a split call may stand."""
     for stem in _STEMS:

@@ -107,3 +107,10 @@ def forget_projects() -> None:
     """For a process that outlives edits."""
     for cached in (project_of, _ruff_options, _modules_in, find_tool):
         cached.cache_clear()
+
+
+@cache
+def repository_of(folder: str) -> str | None:
+    if os.path.exists(os.path.join(folder, ".git")):
+        return folder
+    return None if folder == os.path.dirname(folder) else repository_of(os.path.dirname(folder))

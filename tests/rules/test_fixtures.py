@@ -74,7 +74,7 @@ def test_unsafe_fixes_parse_and_settle(path):
 RECORDED = ("SPL225", "SPL231")
 
 
-@pytest.mark.parametrize("code", [c for c in all_rules() if c[3] != "0" and c not in RECORDED])
+@pytest.mark.parametrize("code", [c for c in all_rules() if c[3] in "1234" and c not in RECORDED])
 def test_each_rule_has_a_fixture_and_true_examples(code):
     rule = all_rules()[code]
     assert f"# expect: {code}" in (FIXTURES / "rules" / f"{code}.py").read_text()

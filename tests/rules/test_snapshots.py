@@ -19,7 +19,7 @@ def shown(path):
     ]
     for api, native in zip(*by_style, strict=True):
         if api.finding.code == path.stem:
-            yield f"{api.finding.start.row}: {' '.join(api.call.site.text.split())}\n"
+            yield f"{api.finding.start.row}: {' '.join(api.site.text.split())}\n"
             yield f"    {api.finding.message}\n"
             for style, fix in (("api", api.rewrite), ("native", native.rewrite)):
                 if fix:

@@ -159,6 +159,12 @@ def without_last(origin: Origin) -> Origin | None:
     return origin.inputs[0] if is_trimmed else None
 
 
+def outline(origin: Origin) -> str:
+    """The steps as text, which is the same in two versions of the code. Empty for an unknown."""
+    inputs = ", ".join(map(outline, origin.inputs))
+    return "" if origin.step == "unknown" else f"{origin.step} {origin.name}({inputs})"
+
+
 def is_slice(origin: Origin) -> bool:
     """Whether the list is a part of another, or was computed from one item by item."""
     origin = origin.through("each")

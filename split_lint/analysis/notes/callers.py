@@ -125,7 +125,7 @@ def reach_of(call: SplitCall) -> Reach:
 
 def _amounts_of(call: SplitCall) -> list[Expr | None]:
     whole = list_identity(call.value)
-    return [call.number, *(call.numbers or ()), whole and Expr.of(whole)]
+    return [call.number, *(call.numbers or ()), Expr.of(whole) if whole else None]
 
 
 def _is_known(call: SplitCall) -> bool:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+from collections.abc import Mapping
 from dataclasses import replace
 
 from split_lint.analysis.call import Argument, Context, Evidence, SplitCall
@@ -18,6 +19,7 @@ from split_lint.analysis.splits import description, recognition, signature
 from split_lint.analysis.splits.recognition import Match
 from split_lint.analysis.splits.recorded import function_seen
 from split_lint.record.reading import Recorded
+from split_lint.semantics import catalog
 from split_lint.semantics.errors import EXPECTED
 from split_lint.semantics.function import Function
 from split_lint.semantics.names import METHOD_NAMES
@@ -31,6 +33,8 @@ class Records:
     def __init__(self, file: File) -> None:
         self._file = file
         self.recorded: Recorded = {}
+        # By scope and receiver: its library, which another version of the file has shown.
+        self.known_receivers: Mapping[tuple[str, str], str] = {}
         self.sites: dict[ast.Call, CallSite] = {}
         self._by_node: dict[ast.Call, SplitCall] = {}
         # The calls of followed functions, as their callers go on with the pieces.
@@ -76,7 +80,7 @@ class Records:
             match = recognition.match_method(base, site.name, arguments, survey)
         if match:
             return match, base
-        if seen := self._seen_running(site, frame):
+        if seen := self._shown_elsewhere(site, frame):
             guess = Evidence(library_is_clear=False, is_array=False)
             return Match(seen, guess), base if seen.is_method else None
         return None, None
@@ -145,7 +149,7 @@ class Records:
         """Judge a frame's method calls by all that it has done with their receivers."""
         for node, call in frame.notes.calls.items():
             is_split = recognition.weigh_uses(call, frame.notes.used_as_array, self._file.survey)
-            if not is_split and not self._seen_running(call.site, frame):
+            if not is_split and not self._shown_elsewhere(call.site, frame):
                 self._by_node.pop(node, None)
 
     def expect_errors_in(self, function: ast.AST) -> None:
@@ -154,8 +158,12 @@ class Records:
                 handlers = (*variant.context.handlers, EXPECTED)
                 variant.context = variant.context._replace(handlers=handlers)
 
-    def _seen_running(self, site: CallSite, frame: Frame) -> Function | None:
-        """The function that a recorded run saw at this call."""
+    def _shown_elsewhere(self, site: CallSite, frame: Frame) -> Function | None:
+        """The function that a recorded run, or another version, shows this call to be."""
+        if site.receiver and (
+            library := self.known_receivers.get((frame.name, site.receiver.text))
+        ):
+            return catalog.METHODS.get((library, site.name))
         return function_seen(self.recorded, frame.name, site.text) if self.recorded else None
 
 

@@ -86,7 +86,7 @@ def as_items(value: Value | None, kind: str) -> Items:
         return replace(value.contents, kind=kind, ids=ids, items=None, element=iterated(value))
     items = Items(kind, None, iterated(value), length_of(value), ids=ids)
     if isinstance(value, Unknown) and value.expr.symbol:
-        items.symbol = value.expr.symbol
+        items.symbol, items.origin = value.expr.symbol, value.origin._replace(members=frozenset())
     return items
 
 

@@ -1,0 +1,15 @@
+from __future__ import annotations
+
+from split_lint.analysis.call import SplitCall
+from split_lint.rules.base import rule
+
+
+@rule()
+def check(call: SplitCall) -> None:
+    """A `noqa` comment names a code of ours, and silences nothing.
+
+    It is off until you select it, as with `--extend-select SPL901`. The safe fix removes the code,
+    and keeps other tools' codes and any reason that follows. A code counts as used even where that
+    rule is not selected. A bare `# noqa`, and codes that only `--since` or a record could give, are
+    left alone.
+    """
