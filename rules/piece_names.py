@@ -52,6 +52,15 @@ def matched_loosely(pieces: Sequence[str], parts: Sequence[str]) -> list[int] | 
     return _settled(options) if len(pieces) == len(parts) else None
 
 
+def are_marked_oppositely(first: Sequence[str], second: Sequence[str]) -> bool:
+    """`negative_x, x` beside `y, negative_y`. Equals, as `a1, a2` are, may cross on purpose."""
+    (a, b), (c, d) = _telling(first), _telling(second)
+    crossed = (a & d) | (b & c)
+    is_lopsided = crossed & {"cond", "uncond"} or not (a and b and c and d)
+    is_apart = {*first}.isdisjoint(second) and not (a & c or b & d)
+    return is_apart and bool(is_lopsided) and any(len(word) > 1 for word in crossed)
+
+
 def _own_words(names: Sequence[str]) -> list[set[str]]:
     words = list(map(_words, names))
     return [mine - set.intersection(*words) for mine in words]

@@ -47,8 +47,12 @@ def argument_words(call: SplitCall) -> list[str]:
     return words(call.argument_name)
 
 
+def names_lengths(name: str) -> bool:
+    return bool({"counts", "lengths", "lens", "sizes", "widths"} & {*words(name)})
+
+
 def is_named_as_lengths(call: SplitCall) -> bool:
-    return bool({"counts", "lengths", "lens", "sizes", "widths"} & {*argument_words(call)})
+    return names_lengths(call.argument_name)
 
 
 def kind_by_name(call: SplitCall) -> str | None:
@@ -143,6 +147,7 @@ def is_even(call: SplitCall, divisor: Expr) -> bool:
 def cuts_data(call: SplitCall, count: Expr) -> bool:
     """Whether the length may come from data, as a batch's or a sequence's does."""
     names = [*argument_words(call), *(word for s in count.symbols for word in words(s.name))]
+    names += words(call.argument.text) if call.argument else ()
     is_structure = _STRUCTURE & {*map(_singular, names)} and not _GROUPS - {"group"} & {*names}
     if count.value == 2 or "guidance" in names or is_structure or call.axis == -1:
         return False

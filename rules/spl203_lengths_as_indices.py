@@ -26,6 +26,8 @@ def check(call: SplitCall) -> Problem | None:
 
     - The list repeats a number, or goes down.
     - It comes from `len`, `bincount`, `diff`, or a sum or product for each row.
+    - It holds the widths of other arrays, also by way of an attribute, a dict or `append`.
+    - It holds the values of a table of sizes, and the pieces are zipped with its entries.
     - It adds up to the axis, and is made of variables or is named as lengths.
     """
     if (
@@ -48,7 +50,15 @@ def check(call: SplitCall) -> Problem | None:
 def _origin_sign(call: SplitCall) -> str | None:
     if _is_onnx_attribute(call):
         return "they are an ONNX node's `split` attribute, which holds lengths"
+    table = origins.table_name(call.origin)
+    # n cut points give n + 1 pieces, so `zip` with the table's n keys loses one.
+    if (
+        signs.names_lengths(table) or "dims" in signs.words(table)
+    ) and "paired" in call.uses.of_pieces:
+        return f"they are the values of `{wording.brief(table)}`, and each is paired with one piece"
     role = origins.role(call.origin)
+    if _expects_one_more_piece(call):
+        return None
     # One length is also the one index that follows it.
     if role is None or role.meaning != "lengths" or (call.items and call.items.size.value == 1):
         return None
@@ -72,9 +82,7 @@ def _value_sign(call: SplitCall) -> str | None:
         return "they are all the same, so the middle pieces are empty" if repeated else None
     if len(numbers) < 2 or any((number.value or 0) < 0 for number in numbers):
         return None
-    # Code that unpacks n + 1 pieces knows that these are indices.
-    unpackings = (use for uses in (call.uses, *call.uses.in_callers) for use in uses.unpackings)
-    if any(not use.starred and use.count == len(numbers) + 1 for use in unpackings):
+    if _expects_one_more_piece(call):
         return None
     # Running totals and row pointers repeat where a group is empty.
     may_repeat = call.role == "indices" or origins.is_slice(call.origin)
@@ -89,3 +97,10 @@ def _value_sign(call: SplitCall) -> str | None:
     if is_telling and total(numbers) == call.length and numbers[0].value != 0:
         return f"they add up to the length of the axis, {call.length}"
     return None
+
+
+def _expects_one_more_piece(call: SplitCall) -> bool:
+    """Code that unpacks n + 1 pieces knows that these are indices."""
+    unpackings = (use for uses in (call.uses, *call.uses.in_callers) for use in uses.unpackings)
+    count = len(call.numbers) + 1 if call.numbers else None
+    return any(not use.starred and use.count == count for use in unpackings)

@@ -19,13 +19,10 @@ def check(call: SplitCall) -> Problem | None:
     code slices, unpacks or indexes the result, which shows that it knows of the extra piece.
     """
     items, uses = call.items, call.uses
-    if (
-        call.meaning != "indices"
-        or items is None
-        or uses.sliced
-        or uses.unpackings
-        or uses.is_filtered
-    ):
+    everywhere = (uses, *uses.in_callers)
+    if call.meaning != "indices" or items is None:
+        return None
+    if any(use.sliced or use.unpackings or use.is_filtered for use in everywhere):
         return None
     start, _, step = origins.stepped_range(call.origin) or (None, None, None)
     if start and step and start.value == 0 and items.size.value != 0:
@@ -36,7 +33,11 @@ def check(call: SplitCall) -> Problem | None:
             advice=f"start at the step, or {wording.advice(call, Intent(SIZE, size))}",
         )
     source = origins.totalled(call.origin)
-    if source is None or uses.indexings or uses.zipped_with or origins.is_slice(source):
+    if (
+        source is None
+        or origins.is_slice(source)
+        or any(use.indexings or use.zipped_with for use in everywhere)
+    ):
         return None
     last = call.numbers[-1] if call.numbers else None
     # Totals of measured lengths cover the axis, unless the axis is known to differ.

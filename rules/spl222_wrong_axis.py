@@ -23,6 +23,9 @@ def check(call: SplitCall) -> Problem | None:
         return None
     shape = shape_of(call.array_value)
     for axis in _other_axes(call):
+        # A square array is cut into blocks by one argument on both axes.
+        if isinstance(axis, int) and _cuts_both(call, axis):
+            return None
         if sign := _fits(call, shape.dim_along(axis), is_last=axis == -1):
             cuts = wording.axis(call) + (" by default" if call.axis_argument is None else "")
             other = axis if isinstance(axis, int) else f"`{axis}`"
@@ -33,6 +36,11 @@ def check(call: SplitCall) -> Problem | None:
                 advice="" if call.axis_argument else advice,
             )
     return None
+
+
+def _cuts_both(call: SplitCall, axis: int) -> bool:
+    others = call.siblings.crossed
+    return axis in others or (call.rank is not None and axis + call.rank in others)
 
 
 def _other_axes(call: SplitCall) -> list[Axis]:

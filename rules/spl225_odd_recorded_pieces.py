@@ -53,7 +53,13 @@ def _sums_to_length(call: SplitCall) -> str | None:
 def _empty(call: SplitCall, pieces: Pieces) -> str | None:
     uses = call.uses
     is_handled = uses.is_filtered or uses.sliced or uses.unpackings or uses.joined_along is not None
-    is_handled = is_handled or "rejoined" in uses.of_pieces
+    # `zip` never reaches a last piece that has no partner.
+    is_left_over = (
+        uses.zipped_with and all(size for size, _ in pieces.runs[:-1]) and pieces.runs[-1][1] == 1
+    )
+    is_handled = bool(
+        is_handled or "rejoined" in uses.of_pieces or (is_left_over and call.kind == "list")
+    )
     if call.meaning == "lengths" or is_handled or all(size for size, _ in pieces.runs):
         return None
     # More workers than items, or a group with no rows, does no harm by itself.
@@ -63,7 +69,7 @@ def _empty(call: SplitCall, pieces: Pieces) -> str | None:
 
 
 def _short(call: SplitCall, pieces: Pieces) -> str | None:
-    if call.kind != "int" or len(pieces.runs) < 2 or call.uses.sliced:
+    if call.kind != "int" or len(pieces.runs) < 2 or call.uses.is_trimmed:
         return None
     joined, rank = call.uses.joined_along, call.rank or 1
     if joined is not None and (joined - (call.axis or 0)) % rank:

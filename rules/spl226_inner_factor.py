@@ -27,14 +27,14 @@ def check(call: SplitCall) -> Problem | None:
     happens to the halves of `cat([a, b]).repeat(n, 1)`, which reads a, b, a, b, and after `tile` or
     `repeat_interleave` where the other was meant.
 
-    It is not reported where the pieces are only processed and joined again along the same axis,
-    nor after a channel shuffle, a flip or an all-to-all.
+    It is not reported where the pieces are only looped over, as micro-batches are, or joined again
+    along the same axis; nor after anything that may reorder, such as a shuffle or an unknown layer.
     """
     call = call.assuming_int()
     packing, number = call.packing, call.number
     if len(packing) < 2 or number is None or call.kind != "int" or number.value == 1:
         return None
-    if call.uses.rejoined_along is not None and call.uses.rejoined_along == call.axis:
+    if _is_harmless(call):
         return None
     if call.axis != 0 and not all(map(_is_of_the_data, packing)):
         return None
@@ -57,6 +57,24 @@ def check(call: SplitCall) -> Problem | None:
         evidence=f"{wording.axis(call)} is laid out as {wording.factors(packing)}, outermost first",
         advice=advice,
     )
+
+
+def _is_harmless(call: SplitCall) -> bool:
+    """Whether the code does not care which rows share a piece."""
+    uses = call.uses
+    if uses.rejoined_along is not None:
+        return uses.rejoined_along == call.axis
+    # What was joined on, such as a marker, may be the same in every row.
+    has_other_parts = any(p[0].parts for p in call.trail.axes.values() if p != call.packing)
+    if has_other_parts and "narrowed" in uses.of_pieces:
+        return True
+    # The first n rows.
+    if call.meaning == "size" and [(use.index, use.is_only_use) for use in uses.indexings] == [
+        (0, True)
+    ]:
+        return True
+    are_told_apart = uses.unpackings or uses.indexings or {"paired", "stacked"} & uses.of_pieces
+    return uses.iterated and not are_told_apart
 
 
 def _is_of_the_data(factor: Factor) -> bool:

@@ -1,7 +1,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from itertools import accumulate, pairwise
+from itertools import accumulate, combinations, pairwise
 
 from split_lint.analysis.call import SplitCall
 from split_lint.analysis.domain.packing import Part
@@ -27,10 +27,15 @@ def check(call: SplitCall) -> Problem | None:
     but cut through a or b, or whose pieces are named b and then a. Layers, a branch or a loop may
     stand in between, and the parts may be those of a fused weight.
 
+    It also reports pieces that are named after parts which were joined on another axis, and the
+    output of a model whose inputs were joined in opposite orders.
+
     The order of `a + b + c` in a layer's width proves nothing, and is not used.
     """
+    if problem := _opposite_joins(call):
+        return problem
     if len(call.packing) != 1 or not (parts := call.packing[0].parts):
-        return None
+        return None if call.packing else _joined_on_another_axis(call)
     lengths = _lengths(call, call.packing[0].length)
     problem = (lengths and _by_lengths(call, parts, lengths)) or _by_equal_pieces(call, parts)
     problem = problem or _by_names(call, parts)
@@ -61,7 +66,14 @@ def _by_lengths(call: SplitCall, parts: Sequence[Part], lengths: list[Expr]) -> 
     own = [part.lengths[0] for part in parts]
     is_same_sum = total(own) == total(lengths) and own != lengths
     cuts = zip(accumulate(own), accumulate(lengths), strict=True)
-    if is_same_sum and call.trail.is_worked and any(_differ(*pair, parts) for pair in cuts):
+    # Other cuts are fine, unless the pieces are meant to be the parts.
+    are_the_parts = _order_of_names(call, parts) or all(part.is_weight for part in parts)
+    if (
+        is_same_sum
+        and are_the_parts
+        and call.trail.is_worked
+        and any(_differ(*pair, parts) for pair in cuts)
+    ):
         return Problem(
             "the lengths add up, but cut through a part", advice="use the parts' lengths"
         )
@@ -79,7 +91,10 @@ def _is_a_shift(call: SplitCall, parts: Sequence[Part]) -> bool:
     is_carried = any(
         _CARRIED & piece_names.meanings(name) or "state" in name.split("_") for name in names
     )
-    return is_carried and not call.trail.is_layered
+    # With no work in between, a join is cut at other places on purpose.
+    is_recut = not call.trail.is_worked and call.uses.names and not _order_of_names(call, parts)
+    is_padded = sum(part.is_constant for part in parts) == 1
+    return bool(is_carried or is_recut or is_padded) and not call.trail.is_layered
 
 
 def _by_equal_pieces(call: SplitCall, parts: Sequence[Part]) -> Problem | None:
@@ -102,13 +117,69 @@ def _by_names(call: SplitCall, parts: Sequence[Part]) -> Problem | None:
         trail.is_layered and call.axis != 0 and not _has_own_lengths(call, parts)
     ):
         return None
-    for unpacking in call.uses.unpackings:
-        order = piece_names.matched(unpacking.names, [part.name for part in parts])
-        if order and order != sorted(order) and not unpacking.starred:
-            names = [name for _, name in sorted(zip(order, unpacking.names, strict=True))]
+    order = _order_of_names(call, parts)
+    # A piece that meets the part of its own name is a prediction of it, made from the other.
+    if not order or order == sorted(order) or _meets_a_part(call, parts):
+        return None
+    names = [name or "_" for _, name in sorted(zip(order, _names(call, len(parts)), strict=True))]
+    return Problem(
+        "the pieces are named in another order than the parts were joined",
+        advice=f"unpack them as `{', '.join(names)}`",
+    )
+
+
+def _meets_a_part(call: SplitCall, parts: Sequence[Part]) -> bool:
+    return not call.uses.met.isdisjoint({part.name for part in parts} - {*call.uses.names})
+
+
+def _names(call: SplitCall, count: int) -> Sequence[str]:
+    if unpacked := next((use.names for use in call.uses.unpackings if not use.starred), None):
+        return unpacked
+    pieces = call.piece_count or (call.number if call.meaning == "count" else None)
+    picked = {index % count: name for index, name in call.uses.picked.items()}
+    return [picked.get(index, "") for index in range(count)] if pieces == Expr.of(count) else ()
+
+
+def _order_of_names(call: SplitCall, parts: Sequence[Part]) -> list[int] | None:
+    names = _names(call, len(parts))
+    return piece_names.matched(names, [part.name for part in parts]) if names else None
+
+
+def _joined_on_another_axis(call: SplitCall) -> Problem | None:
+    trail = call.trail.with_rank(call.rank)
+    for axis, (factor, *inner) in trail.axes.items():
+        if call.axis is None or not isinstance(axis, int) or inner or not factor.parts:
+            continue
+        # With no rank, a negative and a positive axis may be the same one.
+        is_other = trail.rank or (axis < 0) == (call.axis < 0) or (axis == 0 and trail.is_layered)
+        if is_other and _each_names_a_part(call, factor.parts):
+            joined = wording.listed(part.name for part in factor.parts)
             return Problem(
-                "the pieces are named in another order than the parts were joined",
-                advice=f"unpack them as `{', '.join(name or '_' for name in names)}`",
+                f"the pieces are named after parts that were joined on axis {axis}",
+                evidence=f"axis {axis} was joined from {joined}, and this cuts axis {call.axis}",
+                advice=f"cut axis {axis}",
+            )
+    return None
+
+
+def _each_names_a_part(call: SplitCall, parts: Sequence[Part]) -> bool:
+    order, names = _order_of_names(call, parts), _names(call, len(parts))
+    pairs = zip(names, order, strict=True) if order else ()
+    shared = [piece_names.meanings(n) & piece_names.meanings(parts[i].name) for n, i in pairs]
+    # `x1` and `y1` have only a number in common.
+    return bool(shared) and all(any(len(word) > 1 and word.isalpha() for word in s) for s in shared)
+
+
+def _opposite_joins(call: SplitCall) -> Problem | None:
+    joins = [names for names in call.trail.joins_given if len(names) == 2]
+    if call.axis != 0 or 2 not in (call.uses.unpacked, call.concrete_argument):
+        return None
+    for first, second in combinations(joins, 2):
+        if piece_names.are_marked_oppositely(first, second):
+            return Problem(
+                "two inputs were joined in opposite orders, so each piece mixes their parts",
+                evidence=f"they hold {wording.listed(first)} and {wording.listed(second)}",
+                advice="join every input in the same order",
             )
     return None
 

@@ -23,6 +23,9 @@ def check(call: SplitCall) -> Problem | None:
     """
     if call.rival is None or call.premise or call.role == "indices":
         return None
+    # A flag may say which meaning the list has.
+    if call.context.is_conditional and call.rival.context.is_conditional:
+        return None
     # One length is also the one index that follows it.
     if call.items and call.items.size.value == 1:
         return None

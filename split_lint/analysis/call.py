@@ -85,10 +85,26 @@ class Context(NamedTuple):
     handed_on: frozenset[Symbol] = frozenset()
     # A test stands on the way to the call.
     is_conditional: bool = False
+    has_asserted: bool = False
     # The keys whose order the function works out, before the call or after it.
     sorted_keys: Set[Symbol] = frozenset()
+    # The sizes by which it lays something out, before the call or after it, each with the whole.
+    strides: Set[tuple[Expr, Expr | None]] = frozenset()
+    # The variables whose type it has tested.
+    type_tested: frozenset[str] = frozenset()
     # In a strict run: what it has refused to take for granted, in words.
     distrusted: tuple[str, ...] = ()
+
+
+class Siblings(NamedTuple):
+    # The axes along which the same argument cuts its pieces, or has cut its array.
+    crossed: frozenset[int] = frozenset()
+    # An earlier call cuts the same value in the same way, and this variable is never read.
+    unread_beside_repeat: str = ""
+    # No piece is read, and this name, from an earlier split like it, is read once more.
+    read_instead: str = ""
+    # The starred name among the pieces, where its items are used.
+    used_rest: str = ""
 
 
 @dataclass(eq=False, kw_only=True)
@@ -131,6 +147,10 @@ class SplitCall:
     # Another call of the file that is given the same list, and reads it the other way.
     rival: SplitCall | None = None
 
+    # What the function's other splits show.
+    siblings: Siblings = field(default=Siblings())
+    # In an ONNX model: the name under which the axis is declared dynamic, if the node is frozen.
+    frozen_axis: str = ""
     # Gives the same call from a run that trusts nothing which other code could change.
     strictly: Callable[[], SplitCall | None] | None = None
     # For a variant: what it takes for granted, in words.
@@ -274,6 +294,9 @@ class SplitCall:
         symbol = self.number.symbol if self.number else symbol_of(self.value)
         first = symbol.name.rpartition(".")[2] if symbol else ""
         own = self.argument.name if self.argument else ""
+        # What was converted under `isinstance` no longer is what its name says.
+        if own in self.context.type_tested and self.origin.name != own:
+            return ""
         # A short name, such as `n`, says less than the one that it stands for.
         return first if first.isidentifier() and "_" not in own and len(own) < len(first) else own
 

@@ -167,3 +167,7 @@ def name_bound_by(node: ast.AST) -> str | None:
             return node.rest
     name = getattr(node, "name", None)
     return name if isinstance(name, str) else None
+
+
+def body_of(scope: ast.AST) -> list[ast.stmt]:
+    return scope.body if isinstance(scope, (ast.Module, Definition)) else []

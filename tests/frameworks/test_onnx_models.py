@@ -2,6 +2,7 @@
 
 import numpy as np
 import onnx
+import onnx.parser
 import onnxruntime
 import pytest
 import torch
@@ -152,3 +153,21 @@ def test_a_fix_leaves_a_model_valid_and_alike(version, text, is_fixed, tmp_path)
     onnx.checker.check_model(path, full_check=True)
     assert sizes_from(path, 10) == before
     assert (b"num_outputs" not in path.read_bytes()) == is_fixed
+
+
+@pytest.mark.parametrize(
+    ("length", "piece", "node", "is_frozen"),
+    [
+        ("batch", "3", "Split<axis=0>(y, lengths)", True),
+        ("batch", "3", "Split<axis=0, num_outputs=2>(y)", True),
+        ("batch", "half", "Split<axis=0, num_outputs=2>(y)", False),
+        ("batch", "batch", "Split<axis=1>(y, lengths)", False),
+        ("6", "3", "Split<axis=0>(y, lengths)", False),
+    ],
+)
+def test_a_split_that_is_frozen_on_a_dynamic_axis(length, piece, node, is_frozen, tmp_path):
+    text = f"""<ir_version: 9, opset_import: ["": 18]>
+    g (float[{length}, 6] x) => (float[{piece}, ?] a, float[{piece}, ?] b)
+    <int64[2] lengths = {{3, 3}}> {{ y = Relu(x) a, b = {node} }}"""
+    onnx.save(onnx.parser.parse_model(text), tmp_path / "m.onnx")
+    assert len(check_json("--select", "SPL236", "m.onnx", cwd=tmp_path)) == is_frozen

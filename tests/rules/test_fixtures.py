@@ -70,8 +70,8 @@ def test_unsafe_fixes_parse_and_settle(path):
     assert once == source or fixed(once, unsafe=True) == once
 
 
-# `tests/record` has the cases of the rules that need a run.
-RECORDED = ("SPL225", "SPL231")
+# These need a run or a model, and are tested with those.
+RECORDED = ("SPL225", "SPL231", "SPL236")
 
 
 @pytest.mark.parametrize("code", [c for c in all_rules() if c[3] in "1234" and c not in RECORDED])

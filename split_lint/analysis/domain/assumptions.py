@@ -78,6 +78,8 @@ class Assumer:
     def __init__(self, with_defaults: bool, tested: set[Symbol]) -> None:
         self._with_defaults, self._tested = with_defaults, tested
         self.reasons: set[str] = set()
+        # Such a default says that the number must be set.
+        self.placeholders: tuple[Expr, ...] = (Expr.of(0), Expr.of(-1))
 
     def put_into(self, value: Value) -> Value:
         whole = value.symbol if isinstance(value, Items) and value.items is None else None
@@ -95,7 +97,9 @@ class Assumer:
     def _value_of(self, symbol: Symbol) -> Expr | tuple[Expr, ...] | None:
         value, reason, is_default = symbol.assumed or (None, "", False)
         # A test of an assumed number may be there to rule this very run out.
-        if value is None or symbol in self._tested or (is_default and not self._with_defaults):
+        if value is None or symbol in self._tested:
+            return None
+        if is_default and (not self._with_defaults or value in self.placeholders):
             return None
         self.reasons.add(reason)
         return value

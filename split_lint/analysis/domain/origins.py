@@ -72,6 +72,8 @@ MEASURED = Origin("len").made_from()
 BUILT = Origin("built")
 # The length of one of a split's pieces, as against their number.
 PIECE_LENGTH = MEASURED._replace(name="piece")
+# Among the tested symbols: a condition has looked at keys that come in no order.
+ORDER_OF_KEYS = Symbol("order")
 
 
 def agreed(first: Origin, second: Origin) -> Origin:
@@ -207,17 +209,21 @@ _ROLES = {
 
 def role(origin: Origin) -> Role | None:
     """What a list's items stand for."""
-    origin = origin.through("slice", "shift")
+    origin = origin.through("slice", "shift", "values")
     if origin.through("//", "elementwise").step == "counts":
         return Role("lengths", f"a `{origin.through('//', 'elementwise').name}` for each row")
     if origin.step in _ROLES:
         return Role(_ROLES[origin.step], f"`{origin.step}`")
+    if origin.step == "measures":
+        return Role("lengths", "the lengths of other arrays")
     if stepped_range(origin):
         return Role("indices", "a range with a step")
     if origin.step == "each" and origin.inputs:
         source, element = origin.inputs
         if element.step == "len":
             return Role("lengths", "the length of each item")
+        if element.step == "lookup":
+            return role(element.inputs[0])
         if element.step == "*" and all(part.step == "element" for part in element.inputs):
             return Role("lengths", "the product of each item's sides")
         return role(source) if element.through("*", "//").step == "element" else None
@@ -225,6 +231,21 @@ def role(origin: Origin) -> Role | None:
     if origin.step == "-" and [part.step for part in origin.inputs] == ["slice", "slice"]:
         return Role("lengths", "differences")
     return None
+
+
+def table_name(origin: Origin) -> str:
+    """The name of the mapping whose values the list holds."""
+    origin = origin.inputs[1] if origin.step == "each" and len(origin.inputs) == 2 else origin
+    if origin.step not in ("lookup", "values") or not origin.inputs:
+        return ""
+    table = origin.inputs[0]
+    return table.name or (table.value.symbol.name if table.value and table.value.symbol else "")
+
+
+def counting_function(origin: Origin) -> str | None:
+    """The function that found these lengths or cut points in the data."""
+    step = origin.through("accumulate", "cumsum", "shift", "slice").step
+    return step if step in ("bincount", "flatnonzero", "nonzero", "unique", "where") else None
 
 
 def counted_keys(origin: Origin) -> Origin | None:

@@ -64,6 +64,8 @@ class Trail(NamedTuple):
     # may have replaced any axis but the first.
     is_worked: bool = False
     is_layered: bool = False
+    # The parts' names of each join on the first axis that a model was given.
+    joins_given: tuple[tuple[str, ...], ...] = ()
     # Work that is not understood has come between. No other way to the value speaks for it then.
     is_lost: bool = False
 
@@ -120,6 +122,7 @@ def either(first: Trail | None, second: Trail | None) -> Trail | None:
         first.follows or second.follows,
         first.is_worked or second.is_worked,
         first.is_layered or second.is_layered,
+        first.joins_given or second.joins_given,
     )
 
 

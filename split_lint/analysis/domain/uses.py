@@ -17,6 +17,7 @@ PIECE_USES = {
     "stacked": "the pieces are stacked",
     "measured": "the length of a piece is read",
     "weighted": "something is weighted by the length of a piece",
+    "narrowed": "a piece is sliced along another axis",
     "indexed": "a later row of a piece is read",
     "needs items": "a piece's first or last item, or its minimum, maximum or mean, is read",
 }
@@ -32,6 +33,8 @@ class Unpacking:
     is_certain: bool = True
     # Empty where a target is no name.
     names: tuple[str, ...] = ()
+    # The starred one.
+    rest: str = ""
     # For each target: such as "a layer" or "`tanh`".
     fed_to: tuple[set[str], ...] = ()
 
@@ -71,10 +74,16 @@ class Uses:
     indexings: list[Indexing] = field(default_factory=list)
     # The names that the result or its pieces are bound to.
     names: list[str] = field(default_factory=list)
+    # Those of the pieces that are taken by index.
+    picked: dict[int, str] = field(default_factory=dict)
+    # The variables with which a piece is combined or compared.
+    met: set[str] = field(default_factory=set)
     # The lengths of the sequences that it is zipped with.
     zipped_with: list[Expr] = field(default_factory=list)
     iterated: bool = False
+    # Some pieces may be dropped; and that is certain, and happens to the list itself.
     sliced: bool = False
+    is_trimmed: bool = False
     is_returned: bool = False
     # A piece is used as only an array is (True), or as only something else is (False).
     as_array: bool | None = None

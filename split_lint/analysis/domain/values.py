@@ -315,7 +315,7 @@ def without_contents(value: Value) -> Value:
         return replace(value, contents=None)
     if isinstance(value, Layer) and value.ids:
         return Layer(value.library, may_return_anything=True)
-    return Mapping(ids=value.ids) if isinstance(value, Mapping) else value
+    return Mapping(ids=value.ids, trail=value.trail) if isinstance(value, Mapping) else value
 
 
 def without_shape(value: Array) -> Array:
@@ -435,7 +435,8 @@ def _join_floats(first: Float, second: Float) -> Float:
 
 def _join_hints(first: Value, second: Value) -> Unknown:
     a, b = reduced_to_hint(first), reduced_to_hint(second)
-    hints = {a.hint, b.hint} - {None}
+    # One branch settles the kind only where the other gives None, on which the call would fail.
+    hints = {hint for hint, v in ((a.hint, first), (b.hint, second)) if not isinstance(v, Nothing)}
     numeric = all(isinstance(v, Int) or getattr(v, "numeric", False) for v in (first, second))
     hint = hints.pop() if len(hints) == 1 else None
     return Unknown(hint=hint, numeric=numeric, foreign=a.foreign or b.foreign)

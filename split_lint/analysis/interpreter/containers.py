@@ -3,10 +3,14 @@
 from __future__ import annotations
 
 import ast
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import replace
+from functools import reduce
 from typing import TYPE_CHECKING, Any
 
+from split_lint.analysis.domain.origins import UNKNOWN, Origin, is_measured
+from split_lint.analysis.domain.packing import either
 from split_lint.analysis.domain.state import State
 from split_lint.analysis.domain.values import (
     Items,
@@ -15,12 +19,17 @@ from split_lint.analysis.domain.values import (
     Unknown,
     Value,
     another,
+    computed,
     ending_in,
+    listed,
     reduced_to_hint,
     starting_with,
 )
 from split_lint.analysis.operations.builtin_calls import each
+from split_lint.analysis.scope import distrust
 from split_lint.analysis.syntax.effects import Effects
+from split_lint.semantics.errors import EXPECTED
+from split_lint.source.nodes import body_of, statements_in, walk
 
 if TYPE_CHECKING:
     from split_lint.analysis.interpreter.expressions import Expressions
@@ -45,6 +54,7 @@ def _sequence(expressions: Expressions, node: ast.Tuple | ast.List) -> Value:
     result = ending_in(gap[0], items[gap[1] :], kind) if gap else Items.of(items, kind)
     if gap and gap[1] == len(items) == len(node.elts) - 1:
         result = starting_with(items, gap[0], result)
+    result.origin = _as_measures(items) if not gap else result.origin
     return _holding(expressions, node, result, items)
 
 
@@ -60,7 +70,16 @@ def _dict(expressions: Expressions, node: ast.Dict) -> Value:
         else:
             is_known = False
     mapping = Mapping(entries if is_known else None, ids=frozenset({object()}))
+    mapping.origin, mapping.trail = (
+        _as_measures(values),
+        reduce(either, (v.trail for v in values), None),
+    )
     return _holding(expressions, node, mapping, values)
+
+
+def _as_measures(values: list[Value]) -> Origin:
+    are_lengths = len(values) > 1 and all(is_measured(value.origin) for value in values)
+    return Origin("measures") if are_lengths else UNKNOWN
 
 
 def _holding(expressions: Expressions, node: ast.AST, result: Value, parts: list[Value]) -> Value:
@@ -71,14 +90,36 @@ def _holding(expressions: Expressions, node: ast.AST, result: Value, parts: list
 
 
 def _list_comprehension(expressions: Expressions, node: ast.ListComp | ast.GeneratorExp) -> Value:
-    (element,), source = _comprehend(expressions, node, [node.elt])
+    with _as_when_it_runs(expressions, node):
+        (element,), source = _comprehend(expressions, node, [node.elt])
     kind = "list" if isinstance(node, ast.ListComp) else "iterator"
     if isinstance(node.elt, ast.Starred):
         return Items(kind, ids=frozenset({object()}))
     if source is None:
-        return Items(kind, element=another(element), ids=frozenset({object()}))
+        origin = computed("each", Unknown(), element) if is_measured(element.origin) else UNKNOWN
+        return Items(kind, element=another(element), ids=frozenset({object()}), origin=origin)
     split = source.split if isinstance(source, Items) else None
     return replace(each(source, element, kind), split=split)
+
+
+@contextmanager
+def _as_when_it_runs(expressions: Expressions, node: ast.expr) -> Iterator[None]:
+    """A generator reads its variables, and raises, only once something takes its items."""
+    frame, sites = expressions.frame, expressions.program.records.sites
+    is_lazy = type(node) is ast.GeneratorExp and node is not expressions.consumed
+    if not is_lazy or not any(inner in sites for inner in walk(node)):
+        yield
+        return
+    statements = statements_in(body_of(frame.node))
+    later = [s for s in statements if isinstance(s, ast.stmt) and s.lineno > node.lineno]
+    guards = frame.guards
+    with expressions.within(State(frame.state)):
+        expressions.names.forget(Effects(*later).only(Effects(node).mentions))
+        if frame.file.is_strict:
+            distrust.note(frame, "if the code that takes the generator's items does not expect it")
+            frame.guards = guards.handling(EXPECTED)
+        yield
+    frame.guards = guards
 
 
 def _set_comprehension(expressions: Expressions, node: ast.SetComp) -> Value:
@@ -87,8 +128,9 @@ def _set_comprehension(expressions: Expressions, node: ast.SetComp) -> Value:
 
 
 def _dict_comprehension(expressions: Expressions, node: ast.DictComp) -> Value:
-    _comprehend(expressions, node, [node.key, node.value])
-    return Mapping()
+    (_, value), source = _comprehend(expressions, node, [node.key, node.value])
+    origin = computed("each", listed(source or Unknown()), value)
+    return Mapping(origin=origin, ids=frozenset({object()}))
 
 
 def _comprehend(

@@ -9,6 +9,7 @@ from dataclasses import replace
 from split_lint.analysis.call import Argument, Context, Evidence, SplitCall
 from split_lint.analysis.domain.uses import Uses
 from split_lint.analysis.domain.values import Items, Reference, Value
+from split_lint.analysis.notes.siblings import note_siblings
 from split_lint.analysis.notes.uses import note_in_caller
 from split_lint.analysis.scope.conditions import DOUBT
 from split_lint.analysis.scope.files import File
@@ -60,6 +61,8 @@ class Records:
         call.evidence = match.evidence._replace(is_wrapped=invocation.is_wrapped)
         signature.bind_arguments(call, arguments)
         description.describe(call, frame.state)
+        if call.meaning == "size" and call.number:
+            frame.notes.strides.add((call.number, None))
         self._add_assumed_variants(node, call, frame)
         return description.result_of(call)
 
@@ -95,7 +98,10 @@ class Records:
             checked_divisors=frozenset(frame.notes.checked_divisors),
             handed_on=frozenset(frame.notes.handed_on),
             is_conditional=bool(frame.state.all_tested),
+            has_asserted=frame.notes.has_asserted,
             sorted_keys=frame.notes.sorted_keys,
+            strides=frame.notes.strides,
+            type_tested=frozenset(frame.notes.type_tested),
             distrusted=tuple(frame.notes.distrusted),
         )
         call = SplitCall(
@@ -151,6 +157,9 @@ class Records:
             is_split = recognition.weigh_uses(call, frame.notes.used_as_array, self._file.survey)
             if not is_split and not self._shown_elsewhere(call.site, frame):
                 self._by_node.pop(node, None)
+        note_siblings(
+            {n: c for n, c in frame.notes.calls.items() if n in self._by_node}, frame.node
+        )
 
     def expect_errors_in(self, function: ast.AST) -> None:
         for call in self.by_function.get(function, ()):

@@ -22,6 +22,7 @@ from split_lint.analysis.domain.values import (
     list_identity,
 )
 from split_lint.analysis.operations import library_calls
+from split_lint.analysis.operations.constructors import dtype_named
 from split_lint.analysis.operations.indexing import length_of
 from split_lint.analysis.operations.operation import Operation
 from split_lint.analysis.operations.operators import truth
@@ -81,6 +82,7 @@ def note_call(frame: Frame, call: Invocation) -> None:
         _note_feeding(frame, call)
     if any(value.split or isinstance(value, Items) for value in call.inputs):
         _note_pieces_given(call)
+        _note_meeting(frame, *call.inputs)
         _note_result_given(call)
         _note_edit_by(frame, call)
 
@@ -90,6 +92,8 @@ def _note_numbers_given(frame: Frame, call: Invocation) -> None:
     if name in ("argsort", "lexsort", "sort", "sorted"):
         keys = (part for value in call.inputs for part in (value, *value.parts))
         frame.notes.sorted_keys.update(filter(None, map(list_identity, keys)))
+    elif name in ("arange", "range") and len(values) == 3 and (step := expr_of(values[2])):
+        frame.notes.strides.add((step, expr_of(values[1])))
     elif name == "divmod" and values and (divisor := expr_of(values[-1])):
         frame.notes.checked_divisors.add(divisor)
     for value in () if name in PURE_CALLS else values:
@@ -105,9 +109,13 @@ def _note_pieces_given(call: Invocation) -> None:
             _note_piece(value, "layer")
     elif op and use == "joined":
         _note_join(op)
-    elif use == "stacked":
-        for piece in (*first.parts, getattr(first, "element", None)):
-            _note_piece(piece, use)
+    elif op and use in ("converted", "stacked"):
+        # An array of objects takes pieces of any length. What is dropped from it is not followed.
+        if use == "converted" and (uses := _result_in(first)):
+            uses.sliced = True
+        if op.get("dtype") is None or dtype_named(op.get("dtype")):
+            for piece in (*first.parts, getattr(first, "element", None)):
+                _note_piece(piece, "stacked")
     elif op and use == "reshaped":
         sizes = (size for value in op.others for size in (*value.parts, value))
         if any(isinstance(size, (Int, Unknown)) and int_of(size) is None for size in sizes):
@@ -133,9 +141,12 @@ def _note_result_given(call: Invocation) -> None:
         note_container(*values)
     elif call.callee is None and name not in ("count", "index"):
         note_container(call.base)
+        note_removal(call.base if name == "pop" else None)
     for value in values:
         if value.split and name in ("arange", "range") and _counts_pieces(value):
             value.split.count_is_tested = True
+        elif (uses := _result_in(value)) and name == "filter":
+            uses.is_filtered = True
         elif (uses := _result_in(value)) and call.path in ("builtins.enumerate", "builtins.zip"):
             uses.iterated = True
             others = [v for v in call.given.positional if v is not value and name == "zip"]
@@ -193,6 +204,11 @@ def note_arithmetic(frame: Frame, symbol: str, left: Value, right: Value) -> Non
             _note_piece(piece, "modulation")
         if symbol in ("*", "/") and piece.split and piece.origin is PIECE_LENGTH:
             piece.split.of_pieces.add("weighted")
+    if left.split or right.split:
+        _note_meeting(frame, left, right)
+    for index, size in ((left, right), (right, left)) if symbol == "*" else ():
+        if index.origin.step in ("index", "loop") and (stride := expr_of(size)):
+            frame.notes.strides.add((stride, None))
     if symbol in ("+", "%"):
         note_container(left, right)
     elif symbol in ("-", "*", "/", "@", "**") and Items not in (type(left), type(right)):
@@ -208,10 +224,12 @@ def note_subscript(
     if not isinstance(base, Items) and (has_axes or isinstance(index, Text)):
         note_use(frame, base, has_axes)
     note_container(index)
+    if has_axes:
+        _note_piece(base, "narrowed")
     if (position := int_of(index)) is not None:
         _note_piece(base, "needs items" if position in (0, -1) else "indexed")
     if (uses := _result_in(base)) and isinstance(index, Slice):
-        uses.sliced = True
+        uses.sliced = uses.is_trimmed = True
         # The slice is of the same type, and what is done with it is not followed.
         uses.needs_container |= not is_consumed
     elif uses and frame.state.reachable:
@@ -232,6 +250,11 @@ def note_container(*values: Value | None) -> None:
         uses.needs_container = True
 
 
+def note_removal(value: Value | None) -> None:
+    if uses := _result_in(value):
+        uses.sliced = uses.is_trimmed = True
+
+
 def note_test(values: Iterable[Value]) -> None:
     """The parts of a condition."""
     for value in values:
@@ -247,6 +270,19 @@ def note_naming(name: str, value: Value) -> None:
         value.split.names.append(name)
 
 
+def note_pick(target: ast.expr, source: ast.expr, value: Value) -> None:
+    """`name = pieces[0]`"""
+    uses = value.split if isinstance(value, Array) and type(source) is ast.Subscript else None
+    if uses and uses.indexings and (index := uses.indexings[-1].index) is not None:
+        uses.picked[index] = last_name(target)
+
+
+def _note_meeting(frame: Frame, *values: Value) -> None:
+    for uses in {piece.split for piece in values if isinstance(piece, Array)}:
+        if uses and len(values) > 1:
+            uses.met.update(name for name in frame.names.history if frame.state.get(name) in values)
+
+
 def note_unpacking(frame: Frame, targets: list[ast.expr], value: Value) -> None:
     if (uses := _result_in(value)) is None or not frame.state.reachable:
         return
@@ -257,6 +293,7 @@ def note_unpacking(frame: Frame, targets: list[ast.expr], value: Value) -> None:
         frame.guards.handlers,
         is_certain=uses.place == frame.place,
         names=tuple(map(last_name, targets)),
+        rest=next((last_name(t.value) for t in targets if type(t) is ast.Starred), ""),
         fed_to=tuple(set() for _ in targets),
     )
     uses.unpackings.append(unpacking)

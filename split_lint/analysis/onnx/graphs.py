@@ -38,6 +38,8 @@ class _Scope(NamedTuple):
     recorded: dict[str, Shape]
     constants: dict[str, Value]
     where: str
+    # The names of the axes that the model's inputs declare dynamic.
+    dynamic: frozenset[str] = frozenset()
 
 
 # For each of the model's functions, the shapes and constants that each call gives it.
@@ -47,7 +49,9 @@ _Callers = dict[tuple[str, str], list[list[tuple[Shape, Value | None]]]]
 def find_sites(model: Any) -> list[Site]:
     callers: _Callers = {}
     inferred = _inferred(model, model.graph, model.opset_import)
-    sites = list(_walk(model.graph, inferred, _Scope(_opset(model), {}, {}, {}, ""), callers))
+    dims = (dim for info in model.graph.input for dim in info.type.tensor_type.shape.dim)
+    scope = _Scope(_opset(model), {}, {}, {}, "", frozenset(dim.dim_param for dim in dims) - {""})
+    sites = list(_walk(model.graph, inferred, scope, callers))
     for function in _callers_first(model.functions):
         sites += _walk_function(model, function, callers)
     return sites
@@ -133,7 +137,7 @@ def _walk(owner: Any, inferred: Any, outer: _Scope, callers: _Callers) -> Iterat
     constants = outer.constants | {
         t.name: _constant(t) for t in inferred.initializer if t.name not in inputs
     }
-    scope = _Scope(opset, shapes, recorded, constants, where)
+    scope = _Scope(opset, shapes, recorded, constants, where, outer.dynamic)
     for node, twin in zip(owner.node, inferred.node, strict=True):
         attributes = {attribute.name: attribute for attribute in node.attribute}
         is_standard = node.domain in ("", "ai.onnx")
@@ -153,6 +157,7 @@ def _walk(owner: Any, inferred: Any, outer: _Scope, callers: _Callers) -> Iterat
                     call, _read_node(node, attributes, opset, shapes | recorded, constants)
                 )
                 call.length_assumption = "if the shape that the model records is right"
+            call.frozen_axis = _frozen_axis(call, node, scope)
             yield Site(call, owner, node)
         elif not is_standard:
             given = [(shapes.get(n, Shape.unknown()), constants.get(n)) for n in node.input]
@@ -166,6 +171,19 @@ def _walk(owner: Any, inferred: Any, outer: _Scope, callers: _Callers) -> Iterat
             for graph, inferred_graph in pairs:
                 inner = scope._replace(where=f" in subgraph `{graph.name}`{where}")
                 yield from _walk(graph, inferred_graph, inner, callers)
+
+
+def _frozen_axis(call: SplitCall, node: Any, scope: _Scope) -> str:
+    """A count suits any length, unless the model says how long every piece is."""
+    shape = scope.shapes.get(next(iter(node.input), ""))
+    if shape is None or call.axis is None or node.op_type != "Split":
+        return ""
+    length = shape.dim(call.axis).symbol
+    pieces = (scope.recorded.get(name, Shape.unknown()).dim(call.axis) for name in node.output)
+    are_fixed = call.concrete_argument is not None and (
+        call.meaning == "lengths" or all(piece.value is not None for piece in pieces)
+    )
+    return length.name if are_fixed and length and length.name in scope.dynamic else ""
 
 
 def _shapes(infos: list[Any]) -> dict[str, Shape]:

@@ -157,7 +157,9 @@ def _zip(given: Arguments) -> Value:
 
 
 def _enumerate(value: Value) -> Value:
-    return Items("iterator", element=Items.of([Int(), iterated(value)], "tuple"))
+    return Items(
+        "iterator", element=Items.of([Int(origin=computed("index")), iterated(value)], "tuple")
+    )
 
 
 def _length(value: Value) -> Value:
@@ -305,8 +307,11 @@ def plain_method(base: Value, name: str, given: Arguments) -> Value | None:
         values = taken_out(join_all((base.entries or {}).values()))
         if name in ("items", "values"):
             row = Items.of([Unknown(), values], "tuple") if name == "items" else values
-            return Items("iterator", element=row)
+            return Items("iterator", element=row, origin=computed(name, base))
         return Unknown()
+    if name == "values" and isinstance(base, Unknown) and not given.values:
+        # A sparse tensor has this method too.
+        return Unknown(origin=computed(name, base))
     if isinstance(base, Text):
         if name in ("split", "splitlines", "rsplit"):
             return Items(element=Text())

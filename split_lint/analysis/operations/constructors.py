@@ -95,6 +95,9 @@ def construct(library: str, module: str, name: str, given: Arguments) -> Array |
     make, positional, keywords = row
     # These two make room for a fill value that is an array.
     is_tiled = library in ("keras", "mlx") and "full" in name and shape_of(given.get(1)).rank != 0
+    # Outside NumPy, a mean or a bound that is an array may be broadcast with the shape.
+    is_random = "random" in f"{module}.{name}" and library != "numpy"
+    is_tiled |= is_random and not all(map(_is_plain, _distribution(module, name, given)))
     has_more_axes = is_tiled or (module == "numpy" and _dtype_adds_axis(name, given))
     if has_more_axes or not given.fit(positional, {*keywords.split(), "generator", "key", "seed"}):
         return Array(library, ids=frozenset({object()}))
@@ -112,6 +115,18 @@ def construct(library: str, module: str, name: str, given: Arguments) -> Array |
         array.origin = array.origin.made_from(source)
     array.ids = array.ids or frozenset({object()})
     return array
+
+
+def _distribution(module: str, name: str, given: Arguments) -> list[Value]:
+    """A random function's arguments, less its key and its shape."""
+    shape = _SHAPE_POSITIONS.get(module, {}).get(name, 0)
+    others = [value for place, value in enumerate(given.positional) if place != shape]
+    named = ("high", "loc", "low", "maxval", "mean", "minval", "scale", "stddev")
+    return others[module == "jax.random" :] + [v for k, v in given.keywords.items() if k in named]
+
+
+def _is_plain(value: Value) -> bool:
+    return isinstance(value, (Nothing, Reference)) or shape_of(value).rank == 0
 
 
 def _dtype_adds_axis(name: str, given: Arguments) -> bool:

@@ -89,6 +89,8 @@ def subscript(base: Value, index: Value) -> Value:
         case Mapping(entries=dict(entries)) if entries and isinstance(index, Text):
             # The empty key stands for any key.
             return entries.get(index.text or "") or taken_out(entries.get("") or Unknown())
+        case Mapping():
+            return Unknown(origin=computed("lookup", base))
         case Unknown() if _is_own_mask(index, base):
             return Array(None, Shape.unknown(varies_with="a boolean mask"))
     if _has_axes(index):
@@ -124,7 +126,7 @@ def _index_unknown(base: Unknown, index: Value) -> Value:
     elif (position := int_of(index)) is not None:
         origin, key = computed("item", base, name=str(position)), str(position)
     else:
-        return Unknown()
+        return Unknown(origin=computed("lookup", base))
     return Unknown(Expr.of(symbol.member(f"[{key}]")), origin=origin)
 
 

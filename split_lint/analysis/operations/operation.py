@@ -29,7 +29,7 @@ class Row(NamedTuple):
     shape: Callable[[Operation], Value] | None
     # Evidence. With none, the packing is lost.
     packing: Callable[[Operation], Trail | None] | None = None
-    # What it does with a split's pieces: a key of `PIECE_USES`, or "joined".
+    # What it does with a split's pieces: a key of `PIECE_USES`, "converted" or "joined".
     use: str = ""
 
 

@@ -26,7 +26,7 @@ _ROWS = (
     Row("cuda requires_grad_ type_as", "other", shape.same, packing.same),
     Row("to", "dtype other", shape.same, packing.same),
     # `constructors.py` has their shapes.
-    Row(" ".join(CONVERTERS), "dtype", None, packing.same),
+    Row(" ".join(CONVERTERS), "dtype", None, packing.same, "converted"),
     Row(_ITEM_BY_ITEM, "", shape.same, packing.first_only),
     Row("ceil floor rint round", "", shape.whole, packing.first_only),
     Row("relu silu swish", "", shape.same, packing.first_only, "activation"),

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import ast
 import builtins
+import re
 from dataclasses import replace
 
-from split_lint.analysis.domain.origins import UNKNOWN, parameter
+from split_lint.analysis.domain.origins import UNKNOWN, is_joined, is_measured, parameter
 from split_lint.analysis.domain.packing import LOST
 from split_lint.analysis.domain.shapes import Shape
 from split_lint.analysis.domain.values import (
@@ -19,6 +20,7 @@ from split_lint.analysis.domain.values import (
     Reference,
     Unknown,
     Value,
+    computed,
     join_all,
     listed,
     named,
@@ -33,7 +35,7 @@ from split_lint.analysis.syntax.effects import Effects, roots
 from split_lint.semantics.catalog import BY_PATH
 from split_lint.semantics.names import IMMUTABLE_LIBRARIES
 from split_lint.semantics.symbolic import Expr
-from split_lint.source.nodes import last_name
+from split_lint.source.nodes import dotted_name, last_name, walk
 
 
 def as_passed_on(value: Value) -> Value:
@@ -78,6 +80,12 @@ def unless_placeholder(value: Value) -> Value:
 
 def has_contents(value: Value) -> bool:
     return isinstance(value, (Items, Mapping, Array, Layer, Instance))
+
+
+def _may_grow(value: Value | None) -> bool:
+    if isinstance(value, Items):
+        return value.kind == "list"
+    return isinstance(value, Instance) or (value is not None and is_joined(value.origin))
 
 
 class Bindings:
@@ -237,6 +245,20 @@ class Bindings:
         is_own = names and receiver is not None and self.frame.state.get(names[-1]) is receiver
         for name in names[:-1] if is_own else names[-1:]:
             self.change(name, reshapes)
+
+    def keep_length(self, container: ast.expr, source: ast.expr | None, item: Value) -> None:
+        """A list or dict that is given a length is taken to hold lengths."""
+        if not is_measured(item.origin):
+            return
+        # The length of something that grows is a cut point.
+        read = (n.id for n in walk(source) if type(n) is ast.Name) if source else ()
+        if any(_may_grow(self.frame.state.get(name)) for name in read):
+            return
+        name = re.sub(r"^self(?=\.)", "", dotted_name(container))
+        if name.lstrip(".").isidentifier() and (name[0] == "." or self.frame.state.get(name)):
+            kind = Items if source else Mapping
+            origin = computed("each", Unknown(), item)
+            self.bind(name, kind(origin=origin, ids=frozenset({object()})))
 
     def lose_order(self, node: ast.expr) -> None:
         """What `node` names may have had its items moved about, in place."""

@@ -37,6 +37,8 @@ def apply_effects(names: Bindings, call: Invocation, was_followed: bool, is_held
     if call.base and not isinstance(call.base, Reference) and changes_receiver(call.name):
         assert isinstance(call.node.func, ast.Attribute)
         names.change_at(call.node.func.value, call.base, call.name in RESHAPERS)
+        if call.name == "append" and len(call.values) == 1:
+            names.keep_length(call.node.func.value, call.passed[0].value, call.values[0])
         if call.name.rstrip("_") not in ROWS or call.name == "sort":
             names.lose_order(call.node.func.value)
 

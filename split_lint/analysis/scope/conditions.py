@@ -5,7 +5,7 @@ from __future__ import annotations
 import ast
 from dataclasses import replace
 
-from split_lint.analysis.domain.origins import UNKNOWN, remainder
+from split_lint.analysis.domain.origins import ORDER_OF_KEYS, UNKNOWN, remainder
 from split_lint.analysis.domain.state import State
 from split_lint.analysis.domain.values import (
     Array,
@@ -39,6 +39,8 @@ class Condition:
         for value in values.values():
             if isinstance(value, (Int, Unknown, Items)):
                 self._tested |= (value.size if isinstance(value, Items) else value.expr).symbols
+            if value.origin.step == "unordered":
+                self._tested.add(ORDER_OF_KEYS)
 
     def branch(self, holds: bool) -> State:
         state = State(self._frame.state)
@@ -94,6 +96,7 @@ class Condition:
             name = node.id
         else:
             return
+        self._frame.notes.type_tested.add(last_name(node))
         if holds and isinstance(value, (Int, Items)) and truth(self._values.get(test) or Unknown()):
             state.narrowed[name] = replace(value, origin=value.origin.claimed(False))
         if not isinstance(value, Unknown):

@@ -81,6 +81,12 @@ class Notes:
     handed_on: set[Symbol] = field(default_factory=set)
     # The keys whose order has been worked out.
     sorted_keys: set[Symbol] = field(default_factory=set)
+    # An `assert` or an early exit has been passed, which may rule an input out.
+    has_asserted: bool = False
+    # The variables whose type has been tested.
+    type_tested: set[str] = field(default_factory=set)
+    # The sizes by which something is laid out, each with the whole where that is known.
+    strides: set[tuple[Expr, Expr | None]] = field(default_factory=set)
     # By a piece's name: what it has been fed to, which its `Unpacking` holds too.
     fed_to: dict[str, set[str]] = field(default_factory=dict)
     # In a strict run: what it has refused to take for granted, in words.

@@ -145,6 +145,9 @@ class Class(Value):
 
     def later_effects(self, key: str, but: ast.AST | None = None) -> list[Effects]:
         """What the methods that may run after set-up do to an attribute, inherited ones too."""
+        return [effects for method, effects in self.later_methods(key) if method is not but]
+
+    def later_methods(self, key: str) -> list[tuple[FunctionNode, Effects]]:
         if key not in self._later:
             self._later[key] = [
                 (method, effects)
@@ -153,7 +156,7 @@ class Class(Value):
                 if method.name not in INITIALIZERS
                 for effects in cls.frame.file.survey.scopes.on(method, key)
             ]
-        return [effects for method, effects in self._later[key] if method is not but]
+        return self._later[key]
 
     @cached_property
     def methods(self) -> list[FunctionNode]:
@@ -176,6 +179,8 @@ class Instance(Value):
     # What the initializers left. None until they have run.
     attributes: dict[str, Value] | None = None
     checked_divisors: set[Expr] = field(default_factory=set)
+    # It was built in sight and then changed, so its class's defaults say nothing.
+    is_altered: bool = False
 
     @property
     def parts(self) -> Iterable[Value]:
@@ -190,4 +195,10 @@ class Instance(Value):
 
     def without_attributes(self) -> Instance:
         """The object once unseen code may have set its attributes. Its class stays."""
-        return Instance(self.cls, None, symbol=Symbol(self.symbol.name), ids=self.ids)
+        return Instance(
+            self.cls,
+            None,
+            symbol=Symbol(self.symbol.name),
+            ids=self.ids,
+            is_altered=self.is_altered or self.premise is not None,
+        )

@@ -127,7 +127,14 @@ def _may_keep_order(call: Invocation) -> bool:
 @lru_cache(maxsize=256)
 def _may_reorder(*functions: ast.AST) -> bool:
     calls = (node for node in walk(*functions) if isinstance(node, ast.Call))
-    return any(_REORDERS.search(last_name(call.func)) for call in calls)
+    return any(
+        _REORDERS.search(last_name(call.func)) and not _joins_columns(call) for call in calls
+    )
+
+
+def _joins_columns(call: ast.Call) -> bool:
+    axes = [*call.args[1:], *(keyword.value for keyword in call.keywords)]
+    return last_name(call.func) in JOINS and [*map(ast.unparse, axes)] in (["1"], ["-1"])
 
 
 def _through_unseen_code(values: list[Value]) -> Trail:
@@ -136,6 +143,9 @@ def _through_unseen_code(values: list[Value]) -> Trail:
     # Its rank and last axis may be anything.
     kept = {axis: p for axis, p in trail.axes.items() if axis == 0 or axis != trail.key(-1)}
     follows = layout.trail.follows or layout.shape
+    packings = (value.trail.of_axis(0) for value in values if value.trail)
+    joins = tuple(tuple(part.name for part in p[0].parts) for p in packings if p and p[0].parts)
+    trail = trail._replace(joins_given=joins if len(joins) > 1 else trail.joins_given)
     return trail._replace(axes=kept, rank=None, follows=follows, is_layered=True).worked()
 
 

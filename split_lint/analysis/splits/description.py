@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from split_lint.analysis.call import SplitCall
+from split_lint.analysis.call import Argument, SplitCall
 from split_lint.analysis.domain.assumptions import Assumer, substituted
-from split_lint.analysis.domain.origins import counted_keys, source_list
+from split_lint.analysis.domain.origins import ORDER_OF_KEYS, counted_keys, source_list
 from split_lint.analysis.domain.packing import BLANK, Packing
 from split_lint.analysis.domain.shapes import Shape
 from split_lint.analysis.domain.state import State
@@ -97,7 +97,7 @@ def _symbols_at_stake(call: SplitCall) -> set[Symbol]:
     numbers = [call.length, call.number, *(call.floor_of or ()), call.items and call.items.size]
     symbols = {symbol for number in numbers if number for symbol in number.symbols}
     if keys := counted_keys(call.origin):
-        symbols |= keys.value.symbols if keys.value else set()
+        symbols |= {ORDER_OF_KEYS, *(keys.value.symbols if keys.value else ())}
     for item in call.items.parts if call.items else ():
         if source := source_list(item.origin):
             symbols |= {source.member(".__len__()"), source.member(".shape[0]")}
@@ -107,10 +107,14 @@ def _symbols_at_stake(call: SplitCall) -> set[Symbol]:
 def assumed_variant(call: SplitCall, state: State, with_defaults: bool) -> SplitCall | None:
     """The call with the numbers that are only assumed put in. None where there is none."""
     assumer = Assumer(with_defaults, state.all_tested)
-    array, argument, axis = (
-        given and given._replace(value=assumer.put_into(given.value))
-        for given in (call.array, call.argument, call.axis_argument)
-    )
+
+    def assumed(given: Argument | None) -> Argument | None:
+        return given and given._replace(value=assumer.put_into(given.value))
+
+    array, argument = assumed(call.array), assumed(call.argument)
+    # Any number is a real axis.
+    assumer.placeholders = ()
+    axis = assumed(call.axis_argument)
     if not assumer.reasons:
         return None
     variant = replace(call, array=array, argument=argument, axis_argument=axis, variants=[])

@@ -120,7 +120,11 @@ def match_method(
 def _may_take_an_amount(
     receiver: Value, name: str, arguments: list[Argument], survey: Survey
 ) -> bool:
-    if not 1 <= len(arguments) <= 2 or name in survey.own_methods or type(receiver) is not Unknown:
+    if (
+        not 1 <= len(arguments) <= 2
+        or name in survey.own_methods
+        or type(receiver) not in (Unknown, Float)
+    ):
         return False
     first, *axis = (argument.value for argument in arguments)
     is_plain = isinstance(first, Unknown) and not first.foreign and first.origin.step != "input"

@@ -6,7 +6,7 @@ import ast
 from itertools import islice
 
 from split_lint.analysis.syntax.effects import Effects
-from split_lint.source.nodes import Definition, FunctionNode, statements_in, text_of
+from split_lint.source.nodes import Definition, FunctionNode, body_of, statements_in, text_of
 from split_lint.source.syntax import Syntax
 
 # The most statements in a function whose result is followed.
@@ -23,14 +23,14 @@ class Scopes:
 
     def is_short(self, function: FunctionNode | ast.Lambda) -> bool:
         if function not in self._is_short:
-            counted = filter(_does_something, statements_in(_body(function)))
+            counted = filter(_does_something, statements_in(body_of(function)))
             self._is_short[function] = not any(islice(counted, _MOST_FOLLOWED_STATEMENTS, None))
         return self._is_short[function]
 
     def inner_effects(self, scope: ast.AST, name: str) -> list[Effects]:
         """What the functions and classes defined in a scope may do to a name, at any time."""
         if scope not in self._definitions:
-            statements = statements_in(_body(scope))
+            statements = statements_in(body_of(scope))
             self._definitions[scope] = [s for s in statements if isinstance(s, Definition)]
         if not self._definitions[scope]:
             return []
@@ -50,10 +50,6 @@ class Scopes:
             parts = statement.body if isinstance(statement, FunctionNode) else [statement]
             self._effects[statement] = Effects(*parts, into_functions=True)
         return [self._effects[statement]]
-
-
-def _body(scope: ast.AST) -> list[ast.stmt]:
-    return scope.body if isinstance(scope, (ast.Module, Definition)) else []
 
 
 def _does_something(node: ast.AST) -> bool:

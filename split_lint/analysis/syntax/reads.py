@@ -1,0 +1,49 @@
+"""Where a function reads its variables."""
+
+from __future__ import annotations
+
+import ast
+from collections import defaultdict
+from functools import cached_property
+
+from split_lint.source.nodes import FunctionNode, body_of, defaults_of, parameters_of, walk
+
+
+class Reads:
+    def __init__(self, scope: ast.AST) -> None:
+        self._scope = scope
+
+    @cached_property
+    def _by_name(self) -> dict[str, list[ast.Name]]:
+        reads = defaultdict(list)
+        for node in walk(*body_of(self._scope)):
+            name = node.target if isinstance(node, ast.AugAssign) else node
+            if isinstance(name, ast.Name) and (name is not node or type(name.ctx) is ast.Load):
+                reads[name.id].append(name)
+        return reads
+
+    def rows(self, name: str) -> list[int]:
+        return [node.lineno for node in self._by_name.get(name, ())]
+
+    def is_only_tested(self, name: str) -> bool:
+        tests = (getattr(node, "test", None) for node in walk(self._scope))
+        failures = (n for n in walk(self._scope) if isinstance(n, (ast.Assert, ast.Raise)))
+        return {*self._by_name.get(name, ())} <= {*walk(*filter(None, tests), *failures)}
+
+    @cached_property
+    def unread(self) -> list[str]:
+        """The required parameters and the variables whose first value no code reads."""
+        scope = self._scope
+        if not isinstance(scope, FunctionNode) or self._by_name.keys() & {"locals", "vars"}:
+            return []
+        # By name: the rows of the assignments that always run.
+        stores: dict[str, list[int]] = defaultdict(list)
+        for node in scope.body:
+            for target in walk(*node.targets) if isinstance(node, ast.Assign) else ():
+                if isinstance(target, ast.Name) and type(target.ctx) is ast.Store:
+                    stores[target.id].append(node.end_lineno or node.lineno)
+        required = [p.arg for p in parameters_of(scope) if p.arg not in defaults_of(scope)]
+        replaced_at = {name: min(stores.get(name) or [scope.end_lineno or 0]) for name in required}
+        unread = [n for n, end in replaced_at.items() if all(row > end for row in self.rows(n))]
+        unread += (name for name in stores if name not in required and not self.rows(name))
+        return [name for name in unread if name not in ("self", "cls") and name[0] != "_"]
