@@ -1,4 +1,6 @@
-"""Plant mistakes at the splits of mlx-lm's models, and count those that `diagnose` locates.
+"""Plant mistakes in mlx-lm's models, and count those that `diagnose` locates or brackets.
+
+The test only prints the difference from transformers' model.
 
 Needs the `frameworks` extra, and `pip install -r benchmarks/requirements.txt`.
 """
@@ -55,6 +57,36 @@ MISTAKES = [
         "            [self.time_step_rank, self.time_step_rank + self.ssm_state_size]",
         "B, C, delta = mx.split(deltaBC, [self.ssm_state_size, 2 * self.ssm_state_size]",
     ),
+    ("mamba2", "B and C swapped", "hidden_states, B, C = mx.s", "hidden_states, C, B = mx.s"),
+]
+# Mistakes at no split: a model, what is wrong, the text before and after, and the true bracket.
+# Each end of that is some text of a split's line, and which call of the line it is.
+PHI_QKV, PHI_MLP = "values = mx.split", "gate, x = mx.split"
+MAMBA_IN, MAMBA_CONV = "dt = mx.split", "B, C = mx.split"
+ELSEWHERE = [
+    (
+        "phi3",
+        "eps of the first norm",
+        "input_layernorm = nn.RMSNorm(args.hidden_size, eps=args.rms_norm_eps",
+        "input_layernorm = nn.RMSNorm(args.hidden_size, eps=1e-3",
+        [(PHI_QKV, 1)],
+    ),
+    (
+        "phi3",
+        "eps of the second norm",
+        "            args.hidden_size, eps=args.rms_norm_eps",
+        "            args.hidden_size, eps=1e-3",
+        [(PHI_QKV, 1), (PHI_MLP, 1)],
+    ),
+    ("phi3", "gelu for silu", "swiglu(gate, x)", "nn.gelu(gate) * x", [(PHI_MLP, 1), (PHI_QKV, 2)]),
+    (
+        "mamba2",
+        "eps of the gated norm",
+        "self.intermediate_size, eps=args.layer_norm_epsilon",
+        "self.intermediate_size, eps=1e-3",
+        [(MAMBA_CONV, 1), (MAMBA_IN, 2)],
+    ),
+    ("mamba2", "gelu for silu", "nn.silu(conv", "nn.gelu(conv", [(MAMBA_IN, 1), (MAMBA_CONV, 1)]),
 ]
 
 
@@ -75,18 +107,37 @@ def diagnose(folder: Path, model: str) -> subprocess.CompletedProcess[str]:
     )
 
 
-def runs_to_locate(folder: Path, model: str, right: str, wrong: str) -> int | None:
-    """None where no line is blamed. Exits where a wrong one is."""
+def diagnose_planted(folder: Path, model: str, right: str, wrong: str) -> tuple[str, str, int]:
+    """The file as it was, the output, and the number of runs."""
     file = folder / "mlx_lm" / "models" / f"{model}.py"
     source = file.read_text()
     before, after = source.split(right)
     file.write_text(before + wrong + after)
     output = diagnose(folder, model).stdout
     file.write_text(source)
+    runs = re.search(r"after (\d+) run", output)
+    return source, output, int(runs[1]) if runs else 0
+
+
+def row_of(source: str, text: str) -> int:
+    return source[: source.index(text)].count("\n") + 1
+
+
+def runs_to_locate(folder: Path, model: str, right: str, wrong: str) -> int | None:
+    """None where no line is blamed. Exits where a wrong one is."""
+    source, output, runs = diagnose_planted(folder, model, right, wrong)
     found = re.search(r"^culprit: .*\n +--> .*:(\d+):\d+$", output, re.MULTILINE)
-    if found and int(found[1]) != before.count("\n") + 1:
+    if found and int(found[1]) != row_of(source, right):
         sys.exit(f"a wrong line was blamed:\n{output}")
-    return int(re.search(r"after (\d+) run", output)[1]) if found else None
+    return runs if found else None
+
+
+def runs_to_bracket(folder: Path, model: str, right: str, wrong: str, ends: list) -> int | None:
+    """None where the bracket is not the true one."""
+    source, output, runs = diagnose_planted(folder, model, right, wrong)
+    found = re.findall(r"^suspect: .* call (\d+) .*\n +--> .*:(\d+):\d+$", output, re.MULTILINE)
+    wanted = [(str(nth), str(row_of(source, text))) for text, nth in ends]
+    return runs if found == wanted else None
 
 
 def main() -> None:
@@ -102,6 +153,9 @@ def main() -> None:
             runs = runs_to_locate(folder, model, right, wrong)
             located += filter(None, [runs])
             print(f"| {model} | {name} | {runs or 'not located'} |", flush=True)
+        for model, name, *mistake in ELSEWHERE:
+            runs = runs_to_bracket(folder, model, *mistake)
+            print(f"| {model} | {name} (a bracket) | {runs or 'not the true one'} |", flush=True)
     median = statistics.median(located or [0])
     print(f"\nLocated {len(located)} of {len(MISTAKES)}, in a median of {median:g} runs.")
 

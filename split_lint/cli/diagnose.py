@@ -12,17 +12,20 @@ from split_lint.cli.record import find_program
 from split_lint.cli.terminal import Palette, counted, printable, warn
 from split_lint.diagnosis import report
 from split_lint.diagnosis.attempts import Attempt
+from split_lint.diagnosis.obstacles import ran_both_sides
+from split_lint.diagnosis.output import last_lines
 from split_lint.diagnosis.places import place_of
+from split_lint.diagnosis.process import StoppedError
 from split_lint.diagnosis.search import Result, Search
 from split_lint.diagnosis.trial import ParityTest, Site
 from split_lint.finding import UsageError
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("old", metavar="OLD", help="the original's file or folder")
-    parser.add_argument("new", metavar="NEW", help="the port's file or folder")
+    parser.add_argument("old", metavar="OLD", help="the original's file, folder or package")
+    parser.add_argument("new", metavar="NEW", help="the port's file, folder or package")
     parser.add_argument(
-        "words", nargs="+", metavar="-- COMMAND", help="a test that exits with 0 if the two agree"
+        "words", nargs="+", metavar="-- COMMAND", help="a test that runs both on the same input"
     )
     parser.add_argument(
         "--max-runs",
@@ -37,36 +40,63 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    for path in (arguments.old, arguments.new):
-        if not os.path.exists(path):
-            raise UsageError(f"{path} does not exist")
-    if os.path.samefile(arguments.old, arguments.new):
-        raise UsageError("OLD and NEW must be two files or folders")
-    command = [find_program(arguments.words[0]), *arguments.words[1:]]
-    test = ParityTest(command, arguments.old, arguments.new)
+    sides = {"old": arguments.old, "new": arguments.new}
+    for name in sides.values():
+        is_module = all(map(str.isidentifier, name.split("."))) and not name.endswith(".py")
+        if not os.path.exists(name) and not is_module:
+            raise UsageError(f"{name} does not exist")
+    if os.path.realpath(arguments.old) == os.path.realpath(arguments.new):
+        raise UsageError("OLD and NEW must be two files, folders or packages")
 
-    def progress(what: str) -> None:
+    def say(line: str) -> None:
         if not arguments.quiet:
-            print(printable(f"Run {test.runs + 1}: {what}"), file=sys.stderr, flush=True)
+            print(printable(line), file=sys.stderr, flush=True)
 
-    def announce(attempt: Attempt) -> None:
-        progress(f"{_where(attempt.pair.new.site)} with {report.tried(attempt)}")
+    def announce(step: Attempt | str) -> None:
+        if isinstance(step, Attempt):
+            step = f"{_where(step.pair.new.site)} with {report.tried(step)}"
+        say(f"Run {test.runs + 1}: {step}")
 
-    progress("the test as it is")
-    result = Search(test, arguments.max_runs, announce).result()
-    items = list(report.items(result))
+    command = [find_program(arguments.words[0]), *arguments.words[1:]]
+    test = ParityTest(
+        command, arguments.old, arguments.new, lambda s: say(f"  running for {s:.0f} s")
+    )
+    try:
+        result = Search(test, arguments.max_runs, announce).result()
+    except StoppedError as stop:
+        return 128 + stop.number
+    finally:
+        if test.tampered_run:
+            warn(
+                f"run {test.tampered_run} changed pieces on purpose, so a file that the "
+                "test writes may be wrong; run the test once more"
+            )
+    for side, name in sides.items():
+        if not (os.path.exists(name) or side in result.first.entered or result.first.crash):
+            raise UsageError(
+                f"{name} does not exist, and the test imported no package of that name"
+            )
+    _show(result, test.runs, arguments)
+    return int(result.differs or not ran_both_sides(result.first))
+
+
+def _show(result: Result, runs: int, arguments: argparse.Namespace) -> None:
+    items, paint = list(report.items(result)), Palette(sys.stdout, arguments.color)
+    ending = result.first.ending
+    said = [printable(f"  | {line}") for line in last_lines(ending.output)]
+    said = ["The test's last lines:", *said, ""] if said else []
+    summary = report.summary(result, counted(runs, "run"))
     if arguments.output_format == "json":
         print(machine_formats.dump(list(map(_as_json, items))))
+        print(*said, summary, sep="\n", file=sys.stderr)
     else:
-        paint = Palette(sys.stdout, arguments.color)
         lines = [line for item in items for line in _as_text(item, paint)]
-        print(paint.drawable("\n".join([*lines, _summary(result, test.runs)])))
+        print(paint.drawable("\n".join([*said, *lines, summary])))
     sys.stdout.flush()
-    for site, error in result.unread.items() if not result.passed else ():
+    for site, error in result.first.unread.items():
         warn(f"{_where(site)}: its values could not be read ({error}), as under `vmap` or a trace")
     for obstacle in result.obstacles:
         warn(obstacle)
-    return int(not result.passed)
 
 
 def _where(site: Site) -> str:
@@ -95,10 +125,3 @@ def _as_text(item: report.Item, paint: Palette) -> Iterator[str]:
     for label, call in item.cuts:
         yield f"  {label:<10}  {report.picture(call)}  {_where(call.site)}"
     yield ""
-
-
-def _summary(result: Result, runs: int) -> str:
-    if result.passed:
-        return "The test passes."
-    found = "Found the line" if result.culprit else "No line could be blamed"
-    return f"{found} after {counted(runs, 'run')}."

@@ -9,11 +9,12 @@ from itertools import combinations, permutations
 from typing import Any, NamedTuple
 
 from split_lint.diagnosis.pairs import Pair
-from split_lint.diagnosis.places import place_of
-from split_lint.porting.unpacked import by_names, by_uses
+from split_lint.diagnosis.places import place_of, unpacked_at
+from split_lint.diagnosis.trial import Call, Site
+from split_lint.porting.unpacked import Unpacked, by_names, by_uses
 from split_lint.record.recuts import Recut
 
-_MOST_PERMUTED, _MOST_SWAPPED = 4, 9
+_MOST_PERMUTED, _MOST_SWAPPED, _MOST_GROUPINGS = 4, 9, 6
 
 
 class Odds(IntEnum):
@@ -24,9 +25,6 @@ class Odds(IntEnum):
     A_SWAP = 2
     ANOTHER_CUT = 3
     ANOTHER_ORDER = 4
-    # Added where the names say that the call is right, and where the numbers had parted before.
-    AGAINST_THE_NAMES = 5
-    TOO_LATE = 10
 
 
 class Attempt(NamedTuple):
@@ -35,6 +33,7 @@ class Attempt(NamedTuple):
     order: Sequence[int] | None = None
     # Applies before the order. With neither, the call is made to give the original's pieces.
     recut: Recut | None = None
+    odds: Odds = Odds.THE_ORIGINAL_HAS_IT
 
     @property
     def change(self) -> dict[str, Any]:
@@ -45,66 +44,97 @@ class Attempt(NamedTuple):
         return {"site": new.site, "given": new.given, "wanted": old.pieces}
 
 
-def attempts(pairs: Sequence[Pair], parting: int) -> list[Attempt]:
-    firsts: dict[object, tuple[int, Pair]] = {}
-    for index, pair in enumerate(pairs):
+def attempts(pairs: Sequence[Pair], parting: int, originals: Sequence[Call]) -> list[Attempt]:
+    """Nothing at or after the `parting`, and nothing at a call that is seen to be right."""
+    firsts: dict[Site, tuple[int, Pair]] = {}
+    for index, pair in enumerate(pairs[:parting]):
         known = firsts.get(pair.new.site)
         if known is None or known[1].new.given.is_constant or (pair.old and not known[1].old):
             firsts[pair.new.site] = index, pair
+    lines = list({call.site: call for call in originals}.values())
     ranked = [
-        (odds + _lateness(index, parting), abs(parting - index), attempt)
+        (attempt.odds, -index, attempt)
         for index, pair in firsts.values()
-        for odds, attempt in _for_one_call(pair)
-        if index <= parting or odds < Odds.ANOTHER_ORDER
+        for attempt in (_for_pair(pair, pairs[index + 1 :]) if pair.old else _for_lone(pair, lines))
     ]
     ranked.sort(key=lambda item: item[:2])
-    return list({str(attempt.change): attempt for _, _, attempt in ranked}.values())
+    unique: dict[str, Attempt] = {}
+    for _, _, attempt in ranked:
+        unique.setdefault(str(attempt.change), attempt)
+    return list(unique.values())
 
 
-def _lateness(index: int, parting: int) -> int:
-    """The call at which the numbers seem to part may only lack a counterpart."""
-    return Odds.TOO_LATE if index > parting else int(index == parting)
-
-
-def _for_one_call(pair: Pair) -> Iterator[tuple[int, Attempt]]:
-    count = len(pair.new.pieces)
-    same, meant = list(range(count)), _meant_orders(pair)
-    for order in meant:
-        if order != same:
-            yield Odds.NAMES_OR_USES_SAY_SO, Attempt(pair, order)
-    doubt = Odds.AGAINST_THE_NAMES * (meant == [same])
-    if pair.order and pair.order != same:
-        yield doubt + Odds.THE_ORIGINAL_HAS_IT, Attempt(pair, [pair.order.index(i) for i in same])
-    if pair.relation in ("coarser", "finer"):
-        yield (
-            Odds.THE_ORIGINAL_HAS_IT if pair.relation == "coarser" else Odds.ANOTHER_CUT,
-            Attempt(pair),
-        )
-    for odds, order in _orders(count):
-        yield odds + doubt, reordered(pair, order)
-    if pair.old is None:
-        yield from ((Odds.ANOTHER_CUT, Attempt(pair, recut=recut)) for recut in _other_cuts(pair))
-
-
-def reordered(pair: Pair, order: list[int]) -> Attempt:
-    """Each piece keeps its length in its new place, so that the test does not raise."""
-    call = pair.new
-    lengths = [call.lengths[order.index(place)] for place in range(len(order))]
-    if call.axis is None or lengths == call.lengths:
-        return Attempt(pair, order)
-    return Attempt(pair, order, Recut(call.axis, 1, lengths))
+def _for_pair(pair: Pair, later: Sequence[Pair]) -> Iterator[Attempt]:
+    """For a call that was given the original's numbers."""
+    same, meant = list(range(len(pair.new.pieces))), _meant_orders(pair)
+    if meant and all(order == same for order in meant):
+        return
+    yield from (Attempt(pair, o, odds=Odds.NAMES_OR_USES_SAY_SO) for o in meant if o != same)
+    if (held := pair.order) and held != sorted(held):
+        yield Attempt(pair, sorted(same, key=held.__getitem__))
+    is_cut_further = any(p.new.given.matches(piece) for p in later for piece in pair.new.pieces)
+    if pair.relation == "coarser" and not is_cut_further:
+        yield Attempt(pair)
+    elif pair.relation == "finer" and not unpacked_at(pair.new).names:
+        yield Attempt(pair, odds=Odds.ANOTHER_CUT)
+    yield from _reorderings(pair)
 
 
 def _meant_orders(pair: Pair) -> list[list[int]]:
     """Those that give each name the numbers that its namesake in the original has."""
-    held = pair.order
-    if pair.old is None or held is None:
+    if pair.old is None or (held := pair.order) is None:
         return []
-    new, old = (place_of(call.site).unpacked for call in (pair.new, pair.old))
-    readings = filter(None, (by_names(new, old), by_uses(new, old)))
-    return [
-        [held.index(i) for i in found.order] for found in readings if len(found.order) == len(held)
-    ]
+    # The original may have empty pieces besides.
+    kept = sorted(held)
+    new, old = unpacked_at(pair.new), unpacked_at(pair.old)
+    if len(old.names) == len(pair.old.pieces):
+        old = Unpacked(
+            tuple(old.names[i] for i in kept), tuple(old.uses[i] for i in kept if old.uses)
+        )
+    orders = [order for order in _readings(new, old) if len(order) == len(held)]
+    return [[held.index(kept[i]) for i in order] for order in orders]
+
+
+def _readings(new: Unpacked, old: Unpacked) -> list[list[int]]:
+    """For each piece, the original's that it stands for: by its name, and by its use."""
+    orders = [found.order for found in (by_names(new, old), by_uses(new, old)) if found]
+    if not orders and new.uses == old.uses and len(set(new.uses)) == len(new.uses) > 1:
+        return [list(range(len(new.uses)))]
+    return orders
+
+
+def _for_lone(pair: Pair, originals: Sequence[Call]) -> Iterator[Attempt]:
+    """For a call with no partner, such as a converter's. One with like names may still guide it."""
+    call, same = pair.new, list(range(len(pair.new.pieces)))
+    mine = unpacked_at(call)
+    namesakes = [(old, by_names(mine, unpacked_at(old))) for old in originals]
+    guides = [(old, found.order) for old, found in namesakes if found]
+    if any(order == same and old.lengths == call.lengths for old, order in guides):
+        return
+    for old, order in guides:
+        groups, rest = divmod(sum(call.lengths), max(sum(old.lengths), 1))
+        if order != same:
+            yield _reordered(pair, order, Odds.NAMES_OR_USES_SAY_SO)
+        elif groups > 1 and not rest and call.axis is not None:
+            yield Attempt(pair, recut=Recut(call.axis, groups, old.lengths))
+    yield from _reorderings(pair)
+    yield from (Attempt(pair, recut=recut, odds=Odds.ANOTHER_CUT) for recut in _other_cuts(call))
+
+
+def _reorderings(pair: Pair) -> Iterator[Attempt]:
+    count, place = len(pair.new.pieces), place_of(pair.new.site)
+    # Many pieces that get no names are a list of equals, such as time steps.
+    if place.unpacked.names or (count <= _MOST_PERMUTED and not place.is_iterated):
+        yield from (_reordered(pair, order, odds) for odds, order in _orders(count))
+
+
+def _reordered(pair: Pair, order: list[int], odds: Odds) -> Attempt:
+    """Each piece keeps its length in its new place, so that the test does not raise."""
+    call = pair.new
+    lengths = [call.lengths[order.index(place)] for place in range(len(order))]
+    if call.axis is None or lengths == call.lengths:
+        return Attempt(pair, order, odds=odds)
+    return Attempt(pair, order, Recut(call.axis, 1, lengths), odds)
 
 
 def _orders(count: int) -> Iterator[tuple[Odds, list[int]]]:
@@ -120,15 +150,21 @@ def _orders(count: int) -> Iterator[tuple[Odds, list[int]]]:
         yield Odds.ANOTHER_ORDER, list(other)
 
 
-def _other_cuts(pair: Pair) -> Iterator[Recut]:
-    """For a call whose counterpart may be slices: interleaved for blocks, and the reverse."""
-    call = pair.new
+def _other_cuts(call: Call) -> Iterator[Recut]:
+    """Interleaved pieces or groups of heads for blocks, and the reverse."""
     axis, lengths, count = call.axis, call.lengths, len(call.pieces)
-    if axis is None or not 1 < count <= _MOST_SWAPPED:
+    if axis is None or not 1 < count <= _MOST_SWAPPED or place_of(call.site).is_iterated:
         return
-    if call.drops_axis and axis:
-        yield Recut(axis - 1, 1, [math.prod(call.shape[axis - 1 :]) // count] * count, merges=True)
-    elif len(set(lengths)) > 1:
+    heads = sorted({number for _, number in call.heads})
+    if axis and (call.drops_axis or call.shape[axis - 1] in heads or axis > 2):
+        each = math.prod(call.shape[axis - 1 :]) // max(sum(lengths), 1)
+        yield Recut(axis - 1, 1, [each * length for length in lengths], merges=True)
+    if call.drops_axis:
+        return
+    if len(set(lengths)) > 1:
         yield Recut(axis, 1, lengths[::-1])
-    elif lengths[0] > 1:
-        yield Recut(axis, lengths[0], [1] * count)
+    shared = math.gcd(*lengths)
+    divisors = [n for n in range(2, shared + 1) if shared % n == 0]
+    likely = [n for n in divisors if n in heads] or divisors[:_MOST_GROUPINGS]
+    for groups in [shared, *likely] if shared > 1 else ():
+        yield Recut(axis, groups, [length // groups for length in lengths])

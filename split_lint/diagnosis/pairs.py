@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import combinations
 from typing import NamedTuple
 
-from split_lint.diagnosis.trial import Call, Trial
+from split_lint.diagnosis.trial import Call, Site, Trial
 from split_lint.record.fingerprints import CLEARLY_OTHER, Fingerprint
 
 _MOST_GROUPED = 10
@@ -29,10 +29,10 @@ class Pair(NamedTuple):
 def pair_up(trial: Trial) -> list[Pair]:
     """One for each call of the port, in the order in which they ran."""
     by_size: defaultdict[int, list[Call]] = defaultdict(list)
-    for call in trial.old:
+    for call in _batches_joined(trial.old, trial.new):
         by_size[call.given.size].append(call)
     pairs = []
-    for new in trial.new:
+    for new in _batches_joined(trial.new, trial.old):
         olds = () if new.given.is_constant else by_size[new.given.size]
         found = [
             Pair(new, old, _relation(new, old)) for old in olds if old.given.matches(new.given)
@@ -42,19 +42,38 @@ def pair_up(trial: Trial) -> list[Pair]:
     return pairs
 
 
-def parting(trial: Trial, pairs: Sequence[Pair]) -> int:
-    """Where the first call stands whose counterpart was given other numbers; else the end.
+def _batches_joined(calls: Sequence[Call], others: Sequence[Call]) -> list[Call]:
+    """Where a line ran on parts of what the other side took at once, its calls count as one."""
+    by_site: defaultdict[Site, list[Call]] = defaultdict(list)
+    for call in calls:
+        by_site[call.site].append(call)
+    sizes = {other.given.size for other in others}
+    joined: dict[int, Call | None] = {}
+    for own in by_site.values():
+        for batches in _groupings(own):
+            if sum(batch.given.size for batch in batches) not in sizes:
+                continue
+            whole = _joined(batches)
+            is_free = not any(id(batch) in joined for batch in batches)
+            if is_free and whole and any(whole.given.matches(other.given) for other in others):
+                joined |= dict.fromkeys(map(id, batches)) | {id(batches[0]): whole}
+    return [kept for call in calls if (kept := joined.get(id(call), call))]
 
-    A call may have no counterpart at all, because slices cannot be watched.
-    """
-    paired = {id(pair.old) for pair in pairs}
-    left = {call.given.size for call in trial.old if id(call) not in paired}
-    agreeing = {pair.new.site for pair in pairs if pair.old}
-    for index, (new, old, _) in enumerate(pairs):
-        has_counterpart = new.given.size in left or (new.site in agreeing and bool(left))
-        if old is None and has_counterpart and not new.given.is_constant:
-            return index
-    return len(pairs)
+
+def _groupings(calls: Sequence[Call]) -> Iterator[Sequence[Call]]:
+    """The batches may go through each layer in turn, or each through all the layers."""
+    for count in (n for n in range(2, len(calls) + 1) if len(calls) % n == 0):
+        layers = len(calls) // count
+        yield from (calls[layer * count : (layer + 1) * count] for layer in range(layers))
+        yield from (calls[layer::layers] for layer in range(layers))
+
+
+def _joined(batches: Sequence[Call]) -> Call | None:
+    given = Fingerprint.joined(batch.given for batch in batches)
+    if given.is_constant or len({len(batch.pieces) for batch in batches}) > 1:
+        return None
+    pieces = map(Fingerprint.joined, zip(*(batch.pieces for batch in batches), strict=True))
+    return batches[0]._replace(given=given, pieces=tuple(pieces))
 
 
 def _relation(new: Call, old: Call) -> str:
@@ -73,7 +92,7 @@ def _order(pieces: Sequence[Fingerprint], others: Sequence[Fingerprint]) -> list
             return None
         order.append(index)
         del left[index]
-    return None if left else order
+    return None if any(other.size for other in left.values()) else order
 
 
 def _refines(fine: Sequence[Fingerprint], coarse: Sequence[Fingerprint]) -> bool:
@@ -90,5 +109,6 @@ def _refines(fine: Sequence[Fingerprint], coarse: Sequence[Fingerprint]) -> bool
 
 
 def same_numbers(first: Sequence[Call], second: Sequence[Call]) -> bool:
-    """Whether two runs gave these calls the same input, in whichever order processes ran."""
-    return all(any(a.given.matches(b.given, CLEARLY_OTHER) for b in first) for a in second[:50])
+    """Whether two runs gave these calls the same input, as far as both got, and in any order."""
+    shorter, longer = sorted((first, second), key=len)
+    return all(any(a.given.matches(b.given, CLEARLY_OTHER) for b in longer) for a in shorter[:50])

@@ -6,8 +6,9 @@ import ast
 from functools import cache
 from typing import NamedTuple
 
+from split_lint.analysis.call import SplitCall
 from split_lint.analysis.finder import find_calls
-from split_lint.diagnosis.trial import Site
+from split_lint.diagnosis.trial import Call, Site
 from split_lint.engine.examination import one_line
 from split_lint.finding import FileError, Location
 from split_lint.porting.unpacked import Unpacked, unpacked_by
@@ -24,6 +25,11 @@ class Place(NamedTuple):
     end: Location
     text: str = "..."
     unpacked: Unpacked = Unpacked()
+    # The call itself, where `text` may be a comprehension over it.
+    call: ast.Call | None = None
+    call_text: str = "..."
+    # Whether a loop takes the pieces one by one, so that none has a role of its own.
+    is_iterated: bool = False
 
 
 @cache
@@ -50,16 +56,29 @@ def place_of(site: Site) -> Place:
             start, end = document.syntax.span(node)
             whole, names = _assigned(found)
             text = one_line(document.code[slice(*document.syntax.span(whole))])
-            known = _unpackings(site.path).get((start, end), Unpacked())
-            unpacked = Unpacked(names, known.uses if len(known.names) == len(names) else ())
-            return Place(site.path, document.locate(start), document.locate(end), text, unpacked)
+            call = _calls(site.path).get((start, end))
+            known = unpacked_by(call) if call else Unpacked()
+            return Place(
+                site.path,
+                document.locate(start),
+                document.locate(end),
+                text,
+                Unpacked(names, known.uses if len(known.names) == len(names) else ()),
+                node,
+                one_line(document.code[start:end]),
+                not names and bool(call and call.uses.iterated),
+            )
     return place
 
 
+def unpacked_at(call: Call) -> Unpacked:
+    return Unpacked(call.names) if call.names else place_of(call.site).unpacked
+
+
 @cache
-def _unpackings(path: str) -> dict[tuple[int, int], Unpacked]:
+def _calls(path: str) -> dict[tuple[int, int], SplitCall]:
     calls = find_calls(_document(path), path, Settings(follow_imports=False))
-    return {(call.site.start, call.site.end): unpacked_by(call) for call in calls}
+    return {(call.site.start, call.site.end): call for call in calls}
 
 
 def _assigned(call: Found) -> tuple[ast.expr, tuple[str, ...]]:

@@ -7,14 +7,22 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from split_lint.diagnosis.attempts import Attempt
+from split_lint.diagnosis.cures import cure, unpacking
+from split_lint.diagnosis.obstacles import ran_both_sides
+from split_lint.diagnosis.pairs import Pair
 from split_lint.diagnosis.places import Place, place_of
-from split_lint.diagnosis.search import Culprit, Result
+from split_lint.diagnosis.search import Culprit, Proof, Result
 from split_lint.diagnosis.trial import Call
 from split_lint.record.recuts import Recut
 from split_lint.semantics.drawing import drawn
 from split_lint.semantics.partition import Pieces
 
-_ELSEWHERE = "the fault may be at no split at all"
+_PROOFS = {
+    Proof.PASSES: "the test passes with `{}`",
+    Proof.PRINTS_NO_GAP: "the gap that the test prints closes with `{}`",
+    Proof.AGREES_FURTHER: "the two sides agree further on with `{}`",
+    Proof.OTHER_PIECES: "`{}` gives the original's pieces",
+}
 
 
 class Item(NamedTuple):
@@ -22,7 +30,7 @@ class Item(NamedTuple):
     verdict: str
     place: Place
     message: str
-    # The line as it should read, or the call that gives the original's pieces.
+    # The line as it should read.
     cure: str = ""
     # The calls to draw, one above the other, each under a label.
     cuts: tuple[tuple[str, Call], ...] = ()
@@ -31,61 +39,76 @@ class Item(NamedTuple):
 def items(result: Result) -> Iterator[Item]:
     if result.culprit:
         yield _culprit(result.culprit)
-    if call := result.last_alike:
-        after = "before the next suspect" if result.first_apart else "before the end"
-        message = f"the numbers still agree here, and part {after}; {_ELSEWHERE}"
-        yield Item("suspect", place_of(call.site), message)
-    if call := result.first_apart:
-        since = "since the last suspect" if result.last_alike else "before any split agreed"
-        yield Item(
-            "suspect", place_of(call.site), f"the numbers have parted here, {since}; {_ELSEWHERE}"
+        return
+    alike, apart, _ = result.parting
+    where = "is at no split" if result.is_complete else "may be at no split"
+    if alike and result.differs:
+        message = (
+            f"the numbers still agree {_at(alike, result)}; the fault {where}, and comes later"
         )
+        yield Item("suspect", place_of(alike.new.site), message, "", _cuts(alike))
+    if apart:
+        message = (
+            f"the input already differs {_at(apart, result)}; the fault {where}, and comes earlier"
+        )
+        yield Item("suspect", place_of(apart.new.site), message, "", _cuts(apart))
+
+
+def _at(pair: Pair, result: Result) -> str:
+    nth, count = pair.new.nth, sum(call.site == pair.new.site for call in result.first.new)
+    if count == 1:
+        return "here"
+    return f"at call {nth + 1} of this line (layer {nth}, if each layer makes one)"
+
+
+def _cuts(pair: Pair) -> tuple[tuple[str, Call], ...]:
+    return *([("original", pair.old)] if pair.old else []), ("port", pair.new)
 
 
 def _culprit(culprit: Culprit) -> Item:
     attempt = culprit.attempt
-    new, old, _ = attempt.pair
-    place = place_of(new.site)
-    cuts = (*([("original", old)] if old else []), ("port", new))
-    if attempt.order and attempt.recut:
-        line = _unpacking(attempt, _call_for(new, attempt.recut))
-        message = (
-            f"the pieces and their lengths are in another order; the test passes with `{line}`"
-        )
-        return Item("culprit", place, message, f"{line}  # array: its input", cuts)
+    new, line = attempt.pair.new, cure(attempt)
     if attempt.order:
-        message = f"the pieces are in another order; the test passes with `{_unpacking(attempt)}`"
-        return Item("culprit", place, message, _unpacking(attempt, place.text), cuts)
-    if attempt.recut is None:
+        what = "pieces and their lengths" if attempt.recut else "pieces"
+        message = f"the {what} are in another order"
+    elif attempt.recut:
+        message = _difference(new, attempt.recut)
+    else:
         message = "this is given the original's numbers, and cuts other pieces"
-        return Item("culprit", place, message, "", cuts)
-    cure = _call_for(new, attempt.recut)
-    proof = (
-        f"the test passes with `{cure}`"
-        if culprit.is_cured
-        else f"`{cure}` gives the original's pieces"
-    )
-    return Item(
-        "culprit",
-        place,
-        f"{_difference(new, attempt.recut)}; {proof}",
-        f"{cure}  # array: its input",
-        cuts,
-    )
+    if line:
+        message += "; " + _PROOFS[culprit.proof].format(
+            line if attempt.recut else unpacking(attempt)
+        )
+    return Item("culprit", place_of(new.site), message, line, _cuts(attempt.pair))
 
 
-def _unpacking(attempt: Attempt, call: str = "...") -> str:
-    order, names = attempt.order or (), place_of(attempt.pair.new.site).unpacked.names
-    if len(names) != len(order):
-        return f"itemgetter({', '.join(map(str, order))})({call})"
-    return ", ".join(name for _, name in sorted(zip(order, names, strict=True))) + f" = {call}"
+def summary(result: Result, runs: str) -> str:
+    """An exit code of 0 is no pass: the test may only print, or may have been skipped."""
+    first, (alike, apart, _) = result.first, result.parting
+    if result.culprit:
+        trial = result.culprit.trial
+        is_enough = trial is None or trial.passed or first.passed
+        more = "" if is_enough else " The test fails even so: fix it, and diagnose again."
+        return f"Found the line after {runs}.{more}"
+    if not result.differs:
+        count = sum(pair.old is not None for pair in result.pairs)
+        if not count or not ran_both_sides(first):
+            return "The test exited with 0, but no split of the two sides could be compared."
+        return f"The test exited with 0, and the splits that were compared agree ({count} of them)."
+    if not result.is_complete or not (alike or apart):
+        return f"No line could be blamed after {runs}."
+    look = "between these two" if alike and apart else "after this" if alike else "before this"
+    return f"No line could be blamed after {runs}. The fault is at no split: look {look}."
 
 
 def tried(attempt: Attempt) -> str:
-    call = _call_for(attempt.pair.new, attempt.recut) if attempt.recut else "..."
+    recut = attempt.recut
     if attempt.order:
-        return f"`{_unpacking(attempt, call)}`"
-    return f"`{call}`" if attempt.recut else "the original's pieces"
+        return f"`{unpacking(attempt)}`"
+    if recut is None:
+        return "the original's pieces"
+    groups = f" in each of {recut.groups} groups" if recut.groups > 1 else ""
+    return f"pieces of {'+'.join(map(str, recut.lengths))} on axis {recut.axis}{groups}"
 
 
 def _difference(call: Call, recut: Recut) -> str:
@@ -96,19 +119,6 @@ def _difference(call: Call, recut: Recut) -> str:
     if recut.axis != call.axis:
         return f"this cuts axis {call.axis}, but the pieces lie along axis {recut.axis}"
     return "this cuts at the wrong boundary"
-
-
-def _call_for(call: Call, recut: Recut) -> str:
-    """In the explicit API, with this run's numbers, for the `array` that the call is given."""
-    axis, lengths = recut.axis, list(recut.lengths)
-    after = [] if recut.merges else list(call.shape[axis + 1 :])
-    inner = [recut.groups, sum(lengths)] if recut.groups > 1 else [sum(lengths)]
-    sizes = ", ".join([*[f"*array.shape[:{axis}]"] * bool(axis), *map(str, [*inner, *after])])
-    array = f"array.reshape({sizes})" if recut.groups > 1 or recut.merges else "array"
-    axis += recut.groups > 1
-    if len(set(lengths)) == 1:
-        return f"split_by_count({array}, {len(lengths)}, axis={axis})"
-    return f"split_by_lengths({array}, {lengths}, axis={axis})"
 
 
 def picture(call: Call) -> str:

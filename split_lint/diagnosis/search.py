@@ -4,103 +4,213 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from enum import IntEnum
 from typing import NamedTuple
 
-from split_lint.diagnosis.attempts import Attempt, attempts
-from split_lint.diagnosis.pairs import Pair, pair_up, parting, same_numbers
-from split_lint.diagnosis.trial import Call, ParityTest, Site, Trial
+from split_lint.diagnosis import output
+from split_lint.diagnosis.attempts import Attempt, Odds, attempts
+from split_lint.diagnosis.obstacles import FLAKY, UNSTEADY, in_first_run, is_half, with_compilers
+from split_lint.diagnosis.pairs import Pair, pair_up, same_numbers
+from split_lint.diagnosis.parting import Parting, agreeing, find_parting, is_witness
+from split_lint.diagnosis.places import unpacked_at
+from split_lint.diagnosis.trial import SWITCHES, ParityTest, Site, Trial
 from split_lint.record.recuts import Recut
 
-_UNSTEADY = (
-    "the test gives other numbers on each run, so no rerun can prove anything; seed its weights "
-    "and its input, and turn dropout off"
-)
+
+class Proof(IntEnum):
+    """What a change showed. The strongest comes last."""
+
+    OTHER_PIECES = 0
+    AGREES_FURTHER = 1
+    PRINTS_NO_GAP = 2
+    PASSES = 3
 
 
 class Culprit(NamedTuple):
     attempt: Attempt
-    # The test passes with the change.
-    is_cured: bool
+    proof: Proof
+    trial: Trial | None
 
 
 @dataclass
 class Result:
-    passed: bool = False
+    first: Trial
+    pairs: list[Pair]
+    parting: Parting
     culprit: Culprit | None = None
-    # The port's last call that agrees with the original, and its first that does not.
-    last_alike: Call | None = None
-    first_apart: Call | None = None
     # What stood in the way, in words.
     obstacles: list[str] = field(default_factory=list)
-    unread: dict[Site, str] = field(default_factory=dict)
+    # Whether every change that the evidence left open was tried.
+    is_complete: bool = True
+
+    @property
+    def differs(self) -> bool:
+        return bool(self.culprit or self.parting.apart or not self.first.passed)
 
 
 class Search:
     def __init__(
-        self, test: ParityTest, most_runs: int, announce: Callable[[Attempt], None]
+        self, test: ParityTest, most_runs: int, announce: Callable[[Attempt | str], None]
     ) -> None:
         self._test, self._most_runs, self._announce = test, most_runs, announce
-        self._first = test.run()
-        self._pairs = pair_up(self._first)
-        self._result = Result(self._first.passed, unread=self._first.unread)
+        first, obstacles = self._first_run()
+        self._first, self._pairs = first, pair_up(first)
+        self._result = Result(first, self._pairs, find_parting(first, self._pairs))
+        self._result.obstacles += obstacles + in_first_run(first)
+
+    def _first_run(self) -> tuple[Trial, list[str]]:
+        """A correct program may crash once its compiler is off, so a crash is tried with it on."""
+        test = self._test
+        self._announce("the test as it is")
+        first = test.run()
+        if not first.crash or first.loaded.isdisjoint(SWITCHES) or self._most_runs < 2:
+            return first, []
+        self._announce("the test with its compilers on")
+        test.is_eager = False
+        compiled = test.run()
+        test.is_eager = compiled.crash is not None
+        return (first, []) if test.is_eager else (compiled, [with_compilers(first)])
 
     def result(self) -> Result:
         result, first = self._result, self._first
-        if first.passed:
+        if is_half(first):
+            result.parting, result.is_complete = Parting(None, None, 0), False
             return result
-        result.obstacles += _obstacles(first)
-        if not first.new or _is_half(first):
-            return result
-        result.culprit = self._cut_otherwise()
-        apart = parting(first, self._pairs)
-        if result.culprit is None and first.crash is None:
-            result.culprit = self._cure(attempts(self._pairs, apart))
-        if result.culprit is None and first.old:
-            alike = (pair.new for pair in reversed(self._pairs[:apart]) if pair.old)
-            result.last_alike = next(alike, None)
-            result.first_apart = first.new[apart] if apart < len(first.new) else None
+        found = self._cut_otherwise()
+        may_differ = result.differs or output.may_show_a_gap(first.ending.output)
+        if found is None and may_differ:
+            changes = attempts(self._pairs, result.parting.position, first.old)
+            found = self._cure([c for c in changes if not first.crash or c.odds < Odds.A_SWAP])
+        result.culprit = self._confirmed(found)
+        result.is_complete &= not (first.crash or first.unread)
         return result
 
     def _cut_otherwise(self) -> Culprit | None:
         """The first call that was given the original's numbers, and cut other pieces."""
         tried: set[Site] = set()
         for index, pair in enumerate(self._pairs):
-            if pair.relation != "other" or pair.new.site in tried:
+            if pair.relation != "other" or pair.new.site in tried or self._has_another_job(pair):
                 continue
             tried.add(pair.new.site)
+            later = self._pairs[index + 1 :]
+            if not self._result.differs and any(map(is_witness, later)):
+                continue
             trial = self._try(attempt := Attempt(pair))
-            if trial and trial.passed:
-                return Culprit(attempt._replace(recut=trial.recut), is_cured=True)
-            if trial and trial.recut and (cured := self._cure(_moved(pair, trial.recut))):
-                return cured
-            if not _is_harmless(self._pairs[index + 1 :], self._first, trial):
-                return Culprit(attempt._replace(recut=trial.recut if trial else None), False)
+            found = self._judged(attempt, trial)
+            if trial and trial.recut and not (found and found.proof > Proof.AGREES_FURTHER):
+                found = self._cure(_moved(pair, trial.recut)) or found
+            if found:
+                return found
+            if not self._is_harmless(later, trial):
+                recut = trial.recut if trial else None
+                return Culprit(attempt._replace(recut=recut), Proof.OTHER_PIECES, trial)
         return None
 
+    def _has_another_job(self, pair: Pair) -> bool:
+        """As a cut into micro-batches has: the original's cut of these numbers is made too."""
+        is_made = any(p.old == pair.old and p.relation == "same" for p in self._pairs)
+        return is_made and not unpacked_at(pair.new).names
+
+    def _is_harmless(self, later: Sequence[Pair], trial: Trial | None) -> bool:
+        """A port may work in other pieces and join them again, or its weights may be permuted."""
+        first = self._first
+        floats = [pair for pair in later if "float" in pair.new.dtype and pair.relation != "other"]
+        agrees_later = bool(floats) and floats[-1].old is not None
+        if trial is None or trial.recut is None or trial.crash:
+            return agrees_later
+        changes_nothing = bool(floats) and same_numbers(first.new, trial.new[::-1])
+        return agrees_later or changes_nothing or self._is_worse(trial)
+
     def _cure(self, changes: Sequence[Attempt]) -> Culprit | None:
+        best: Culprit | None = None
         for done, attempt in enumerate(changes):
-            trial = self._try(attempt)
-            if trial is None:
-                if _UNSTEADY not in self._result.obstacles:
+            # A guess that helps may be half of the cure, so its line gets its other tries.
+            if best and attempt.pair.new.site != best.attempt.pair.new.site:
+                continue
+            if (trial := self._try(attempt)) is None:
+                if UNSTEADY not in self._result.obstacles and not best:
                     left = len(changes) - done
                     self._result.obstacles.append(f"`--max-runs` left {left} more changes untried")
                 break
-            if trial.passed:
-                return Culprit(attempt._replace(recut=attempt.recut or trial.recut), is_cured=True)
+            best = max(filter(None, (best, self._judged(attempt, trial))), key=_merit, default=None)
+            if best and (best.proof > Proof.AGREES_FURTHER or best.attempt.odds < Odds.A_SWAP):
+                break
+        return best
+
+    def _judged(self, attempt: Attempt, trial: Trial | None) -> Culprit | None:
+        if trial is None or self._is_worse(trial):
+            return None
+        if trial.passed and not self._first.passed:
+            proof = Proof.PASSES
+        elif trial.passed and output.closed_gaps(self._first.ending.output, trial.ending.output):
+            proof = Proof.PRINTS_NO_GAP
+        elif self._agrees_further(trial):
+            proof = Proof.AGREES_FURTHER
+        else:
+            return None
+        return Culprit(attempt._replace(recut=attempt.recut or trial.recut), proof, trial)
+
+    def _agrees_further(self, trial: Trial) -> bool:
+        ran = {(pair.new.site, pair.new.nth) for pair in self._pairs}
+        return bool(agreeing(pair_up(trial)) & ran - agreeing(self._pairs))
+
+    def _is_worse(self, trial: Trial) -> bool:
+        first = self._first
+        if trial.passed and not first.passed:
+            return False
+        opened = output.closed_gaps(trial.ending.output, first.ending.output)
+        ran = {(call.site, call.nth) for call in trial.new}
+        lost = agreeing(self._pairs) & ran - agreeing(pair_up(trial))
+        return bool(lost or (first.passed and (opened or not trial.passed)))
+
+    def _confirmed(self, found: Culprit | None) -> Culprit | None:
+        """The last run is untouched, so that its files are true, and a flaky test shows itself."""
+        trial = found.trial if found else None
+        if found is None or trial is None or found.proof <= Proof.AGREES_FURTHER:
+            self._untouched()
+            return found
+        is_watched = self._agrees_further(trial)
+        is_guess = not is_watched and found.attempt.odds >= Odds.A_SWAP
+        # Chance could pass one trial, but hardly two and then fail the untouched run.
+        repeated = (self._try(found.attempt) if is_guess else None) or trial
+        again = self._untouched()
+        if again and all(_shows_a_cure(again, each) for each in (trial, repeated)):
+            return found
+        if is_watched or found.attempt.pair.relation == "other":
+            return found._replace(proof=Proof.AGREES_FURTHER if is_watched else Proof.OTHER_PIECES)
+        self._result.obstacles.append(FLAKY if again else "`--max-runs` left a cure unconfirmed")
+        self._result.is_complete = False
         return None
+
+    def _untouched(self) -> Trial | None:
+        if not self._test.tampered_run or self._test.runs >= self._most_runs:
+            return None
+        self._announce("the test as it is, once more")
+        return self._test.run()
 
     def _try(self, attempt: Attempt) -> Trial | None:
         """None where no run is left, or a run would prove nothing."""
-        first = self._first
-        if self._test.runs >= self._most_runs or _UNSTEADY in self._result.obstacles:
-            return None
-        self._announce(attempt)
-        trial = self._test.run(attempt.change, patience=10 * first.seconds + 60)
-        # The change reaches neither the original, nor the port's first call.
-        if not same_numbers(first.old, trial.old) or not same_numbers(first.new, trial.new[:1]):
-            self._result.obstacles.append(_UNSTEADY)
-            return None
-        return trial
+        first, result = self._first, self._result
+        # One is kept for the untouched run, unless that would leave no try at all.
+        room = self._most_runs - (self._most_runs > 2)
+        if self._test.runs < room and UNSTEADY not in result.obstacles:
+            self._announce(attempt)
+            trial = self._test.run(attempt.change, patience=10 * first.ending.seconds + 60)
+            # The change reaches neither the original, nor the port's first call.
+            if same_numbers(first.old, trial.old) and same_numbers(trial.new[:1], first.new):
+                return trial
+            result.obstacles.append(UNSTEADY)
+        result.is_complete = False
+        return None
+
+
+def _shows_a_cure(untouched: Trial, trial: Trial) -> bool:
+    closed = output.closed_gaps(untouched.ending.output, trial.ending.output)
+    return trial.passed and (not untouched.passed or bool(closed))
+
+
+def _merit(found: Culprit) -> tuple[Proof, int]:
+    return found.proof, len(agreeing(pair_up(found.trial))) if found.trial else 0
 
 
 def _moved(pair: Pair, recut: Recut) -> list[Attempt]:
@@ -110,32 +220,3 @@ def _moved(pair: Pair, recut: Recut) -> list[Attempt]:
         return []
     by_length = (sorted(range(len(mine)), key=side.__getitem__) for side in (mine, wanted))
     return [Attempt(pair, [place for _, place in sorted(zip(*by_length, strict=True))], recut)]
-
-
-def _is_harmless(later: Sequence[Pair], first: Trial, recut: Trial | None) -> bool:
-    """A port may work in other pieces and join them again. The later numbers then show it."""
-    floats = [pair for pair in later if "float" in pair.new.dtype and pair.relation != "other"]
-    if recut is None or recut.recut is None or recut.crash:
-        return bool(floats) and floats[-1].old is not None
-    if sum(bool(p.old) for p in pair_up(recut)) > sum(bool(p.old) for p in pair_up(first)):
-        return False
-    return bool(floats) and (floats[-1].old is not None or same_numbers(first.new, recut.new[::-1]))
-
-
-def _is_half(trial: Trial) -> bool:
-    return any(
-        sum(call.is_half for call in side) * 2 > len(side) for side in (trial.old, trial.new)
-    )
-
-
-def _obstacles(trial: Trial) -> list[str]:
-    found = (
-        [f"the test crashed, and did not compare anything: {trial.crash}"] if trial.crash else []
-    )
-    for side in sorted({"old", "new"} - trial.entered, reverse=True) if not trial.crash else ():
-        found.append(f"the test ran no file of {side.upper()}; it must run both sides")
-    if "new" in trial.entered and not (trial.new or trial.unread or trial.crash):
-        found.append("NEW made no split call, so the fault is at none")
-    if _is_half(trial):
-        found.append("the test runs in half precision, whose noise hides a wrong cut; use float32")
-    return found

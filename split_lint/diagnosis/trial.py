@@ -4,33 +4,38 @@ from __future__ import annotations
 
 import json
 import os
-import re
-import subprocess
 import tempfile
-import time
+from collections import Counter
+from collections.abc import Callable
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any, NamedTuple
 
+from split_lint.diagnosis.output import crash_in
+from split_lint.diagnosis.process import Ending, run_to_end
 from split_lint.finding import UsageError
 from split_lint.record import launch
 from split_lint.record.fingerprints import Fingerprint
 from split_lint.record.probe import unstacks
 from split_lint.record.recuts import Recut
 from split_lint.run.recording import copies_of_api
+from split_lint.source.copies import COPY_NAMES
 
 # Values cannot be read inside compiled code.
-_SWITCHES = {
+_VARIABLES = {
     "JAX_DISABLE_JIT": "1",
     "MLX_DISABLE_COMPILE": "1",
     "NUMBA_DISABLE_JIT": "1",
     "PYTORCH_JIT": "0",
     "TORCHDYNAMO_DISABLE": "1",
-    "PYTHONDONTWRITEBYTECODE": "1",
 }
-_EXCEPTION = re.compile(
-    r"^(?:E +)?((?:\w+\.)*\w*(?:Error|Exception|Interrupt))\b:?.*", re.MULTILINE
-)
-_FAILURES = ("AssertionError", "Failed")
+SWITCHES = {
+    "jax": "JAX_DISABLE_JIT=1",
+    "mlx": "MLX_DISABLE_COMPILE=1",
+    "paddle": "paddle.jit.enable_to_static(False)",
+    "tensorflow": "tf.config.run_functions_eagerly(True)",
+    "torch": "PYTORCH_JIT=0 TORCHDYNAMO_DISABLE=1",
+}
 
 
 class Site(NamedTuple):
@@ -51,6 +56,14 @@ class Call(NamedTuple):
     given: Fingerprint
     pieces: tuple[Fingerprint, ...]
     dtype: str
+    # Which call of its line it was, from 0.
+    nth: int = 0
+    library: str = ""
+    is_method: bool = False
+    # The variables in reach that may hold a count of heads.
+    heads: tuple[tuple[str, int], ...] = ()
+    # Those that slices get. A call's are read from its file.
+    names: tuple[str, ...] = ()
 
     @property
     def drops_axis(self) -> bool:
@@ -68,94 +81,106 @@ class Call(NamedTuple):
 
 @dataclass
 class Trial:
-    passed: bool
+    ending: Ending
     # How it ended, where that was not by finding a difference.
-    crash: str | None
-    seconds: float
+    crash: str | None = None
     old: list[Call] = field(default_factory=list)
     new: list[Call] = field(default_factory=list)
-    # The sides whose files ran.
+    # The sides whose files ran, and the array libraries that were imported.
     entered: set[str] = field(default_factory=set)
+    loaded: set[str] = field(default_factory=set)
     # The calls whose values could not be read, with the error.
     unread: dict[Site, str] = field(default_factory=dict)
     # The cut that was found to give the pieces that were asked for.
     recut: Recut | None = None
 
+    @property
+    def passed(self) -> bool:
+        return self.ending.status == 0
+
 
 class ParityTest:
-    def __init__(self, command: list[str], old: str, new: str) -> None:
-        self._command = command
-        self._sides = {"old": os.path.realpath(old), "new": os.path.realpath(new)}
-        self._copies = sorted({name for top in (old, new) for name in copies_of_api(top)})
+    def __init__(
+        self, command: list[str], old: str, new: str, tick: Callable[[float], None]
+    ) -> None:
+        """A side that is no path is the name of a module. `tick` is told of a long run's time."""
+        self._command, self._tick = command, tick
+        paths = {side: os.path.realpath(side) for side in (old, new) if os.path.exists(side)}
+        self._sides = {"old": paths.get(old, old), "new": paths.get(new, new)}
+        self._copies = sorted({*COPY_NAMES, *(n for top in paths for n in copies_of_api(top))})
         self.runs = 0
+        self.is_eager = True
+        # The latest run that changed pieces, until an untouched one has written its files anew.
+        self.tampered_run = 0
 
     def run(self, change: dict[str, Any] | None = None, patience: float | None = None) -> Trial:
         """`change` names a site, and what to do to its pieces. See `record/probe.py`."""
         self.runs += 1
         with tempfile.TemporaryDirectory(prefix="split-lint-") as folder:
-            path = os.path.join(folder, "calls.jsonl")
-            launch.open_record(path)
-            targets = [*launch.targets(), *launch.unstacking_targets()]
-            plan = launch.variables(
-                path, folder, self._copies, sides=self._sides, change=change, targets=targets
+            path = Path(folder, "calls.jsonl")
+            path.touch()
+            self.tampered_run = self.runs if change else self.tampered_run
+            ending = run_to_end(
+                self._command, self._environment(path, change), patience, self._tick
             )
-            trial = self._execute(os.environ | _SWITCHES | plan, patience)
-            with open(path, encoding="utf-8") as file:
-                for line in file:
-                    _take(trial, json.loads(line) if line.endswith("\n") else {})
-        read = {call.site for call in (*trial.old, *trial.new)}
-        trial.unread = {site: why for site, why in trial.unread.items() if site not in read}
-        return trial
+            self.tampered_run = self.runs if change else 0
+            if not path.exists():
+                raise UsageError(f"cannot note the test's calls in {folder}: is the disk full?")
+            return _read(ending, path.read_text(encoding="utf-8"))
 
-    def _execute(self, environment: dict[str, str], patience: float | None) -> Trial:
-        start = time.monotonic()
-        try:
-            done = subprocess.run(
-                self._command,
-                env=environment,
-                stdin=subprocess.DEVNULL,
-                stdout=subprocess.PIPE,
-                stderr=subprocess.STDOUT,
-                timeout=patience,
-                check=False,
-            )
-        except subprocess.TimeoutExpired:
-            return Trial(False, "it took too long", time.monotonic() - start)
-        except OSError as error:
-            raise UsageError(f"cannot run {self._command[0]}: {error.strerror}") from None
-        crash = _crash(done.returncode, done.stdout.decode(errors="replace"))
-        return Trial(done.returncode == 0, crash, time.monotonic() - start)
-
-
-def _crash(status: int, output: str) -> str | None:
-    if status <= 0:
-        return f"signal {-status} ended it" if status else None
-    errors = list(_EXCEPTION.finditer(output))
-    is_raised = "Traceback (most recent call last)" in output or "\nE  " in output
-    if is_raised and errors and not errors[-1][1].endswith(_FAILURES):
-        return errors[-1][0].removeprefix("E ").strip()[:200]
-    lines = output.strip().splitlines() or [""]
-    # Python could not find the script, or pytest found no test.
-    is_idle = status != 1 and re.search("can't open file|no tests ran|usage:", output)
-    return lines[-1].strip(" =")[:200] if is_idle else None
-
-
-def _take(trial: Trial, entry: dict[str, Any]) -> None:
-    if "entered" in entry:
-        trial.entered.add(entry["entered"])
-    elif entry.get("recut"):
-        trial.recut = Recut(*entry["recut"])
-    elif "unread" in entry:
-        trial.unread[Site(*entry["site"])] = entry["unread"]
-    elif "given" in entry:
-        given, *pieces = (Fingerprint(n, tuple(s)) for n, s in (entry["given"], *entry["pieces"]))
-        call = Call(
-            Site(*entry["site"]),
-            entry["function"],
-            tuple(entry["shape"]),
-            entry["axis"],
-            given,
-            tuple(pieces),
-            entry["dtype"],
+    def _environment(self, path: Path, change: dict[str, Any] | None) -> dict[str, str]:
+        plan = launch.variables(
+            str(path),
+            str(path.parent),
+            self._copies,
+            sides=self._sides,
+            change=change,
+            is_eager=self.is_eager,
+            targets=[*launch.targets(), *launch.unstacking_targets()],
         )
-        (trial.old if entry["side"] == "old" else trial.new).append(call)
+        switches = _VARIABLES if self.is_eager else {}
+        return os.environ | switches | plan | {"PYTHONDONTWRITEBYTECODE": "1"}
+
+
+def _read(ending: Ending, text: str) -> Trial:
+    trial, counts = Trial(ending), Counter[Site]()
+    # A kill may have cut the last line short.
+    for entry in map(json.loads, text.split("\n")[:-1]):
+        if "entered" in entry:
+            trial.entered.add(entry["entered"])
+        elif "loaded" in entry:
+            trial.loaded.add(entry["loaded"])
+        elif "crash" in entry and ending.status:
+            trial.crash = entry["crash"].partition("\n")[0][:200]
+        elif entry.get("recut"):
+            trial.recut = Recut(*entry["recut"])
+        elif "unread" in entry:
+            trial.unread[Site(*entry["site"])] = entry["unread"]
+        elif "given" in entry:
+            call = _call(entry, counts[Site(*entry["site"])])
+            counts[call.site] += 1
+            (trial.old if entry["side"] == "old" else trial.new).append(call)
+    trial.unread = {site: why for site, why in trial.unread.items() if site not in counts}
+    if ending.status is None:
+        trial.crash = "it took too long"
+    else:
+        trial.crash = trial.crash or crash_in(ending.status, ending.output)
+    return trial
+
+
+def _call(entry: dict[str, Any], nth: int) -> Call:
+    given, *pieces = (Fingerprint(n, tuple(s)) for n, s in (entry["given"], *entry["pieces"]))
+    return Call(
+        Site(*entry["site"]),
+        entry["function"],
+        tuple(entry["shape"]),
+        entry["axis"],
+        given,
+        tuple(pieces),
+        entry["dtype"],
+        nth,
+        entry.get("library", ""),
+        entry.get("is_method", False),
+        tuple(entry.get("heads", {}).items()),
+        tuple(entry.get("names", ())),
+    )

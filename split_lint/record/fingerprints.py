@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
 from .arguments import library_of
 
 # In float32, noise stays under 1e-6, and another cut differs by over 7e-4.
 SAME, CLEARLY_OTHER = 1e-5, 1e-4
+# So many items are read at a time, so that a large array is never copied whole.
+_BLOCK = 2**17
 
 
 class Fingerprint(NamedTuple):
@@ -19,7 +21,19 @@ class Fingerprint(NamedTuple):
     sums: tuple[float, ...]
 
     @staticmethod
-    def of(numbers: Any) -> Fingerprint:
+    def of(array: Any) -> Fingerprint:
+        """Raises where the array has no values, as under `vmap`."""
+        array = array.detach() if library_of(array) == "torch" else array
+        return Fingerprint.joined(map(Fingerprint._of_block, _blocks(array)))
+
+    @staticmethod
+    def _of_block(block: Any) -> Fingerprint:
+        import numpy
+
+        numbers = numbers_of(block)
+        if numpy.iscomplexobj(numbers):
+            numbers = numbers.real + 0.5 * numbers.imag
+        numbers = numpy.nan_to_num(numbers.astype("float64"), nan=0.0, posinf=0.0, neginf=0.0)
         squares = numbers * numbers
         powers = (numbers, squares, squares * numbers, squares * squares)
         return Fingerprint(int(numbers.size), tuple(float(power.sum()) for power in powers))
@@ -49,8 +63,21 @@ class Fingerprint(NamedTuple):
         )
 
 
+def _blocks(array: Any) -> Iterator[Any]:
+    shape = [int(size) for size in getattr(array, "shape", ())]
+    if math.prod(shape) <= _BLOCK:
+        yield array
+    elif library_of(array) == "numpy" and type(array).__name__ != "ndarray":
+        # A row of a matrix is a matrix again, and a table's brackets pick columns.
+        yield from _blocks(numbers_of(array))
+    elif rows := _BLOCK // math.prod(shape[1:]):
+        yield from (array[start : start + rows] for start in range(0, shape[0], rows))
+    else:
+        yield from (block for row in range(shape[0]) for block in _blocks(array[row]))
+
+
 def numbers_of(array: Any) -> Any:
-    """A NumPy copy in float64. Raises where the array has no values, as under `vmap`."""
+    """As a NumPy array, which shares the memory where it can."""
     import numpy
 
     library = library_of(array)
@@ -62,7 +89,4 @@ def numbers_of(array: Any) -> Any:
         array = array.astype(__import__("mlx.core").core.float32)
     elif library == "paddle":
         array = (array.astype("float32") if is_half else array).numpy()
-    numbers = numpy.asarray(array.get() if library == "cupy" else array)
-    if numpy.iscomplexobj(numbers):
-        numbers = numbers.real + 0.5 * numbers.imag
-    return numpy.nan_to_num(numbers.astype("float64"), nan=0.0, posinf=0.0, neginf=0.0)
+    return numpy.asarray(array.get() if library == "cupy" else array)

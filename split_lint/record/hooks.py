@@ -9,7 +9,7 @@ import sys
 from typing import Any
 
 from .arguments import Target
-from .probe import Probe, run_eagerly
+from .probe import Probe
 from .recorder import Recorder
 from .stand_ins import Observer, recording, stand_in, watch_compiler
 
@@ -78,8 +78,8 @@ class _Watcher:
                 self._waiting.remove(target)
                 with contextlib.suppress(Exception):
                     self._replace(holder, target)
-                if isinstance(self.observer, Probe) and target.path == f"{target.library}.split":
-                    run_eagerly(target.library)
+                if isinstance(self.observer, Probe) and target.name == "split":
+                    self.observer.loaded(target.library)
 
     def patch_api(self, name: str, module: Any) -> None:
         if not self._is_copy(name) or not all(hasattr(module, t.name) for t in self._api):
@@ -133,7 +133,7 @@ def install() -> Observer | None:
     plan = json.loads(os.environ[VARIABLE])
     observer: Observer
     if "sides" in plan:
-        observer = Probe(plan["path"], plan["sides"], plan["change"])
+        observer = Probe(plan["path"], plan["sides"], plan["change"], plan["is_eager"])
     else:
         observer = Recorder(plan["path"], plan["root"], plan.get("old"))
     watcher = _Watcher(observer, [Target(*row) for row in plan["targets"]], plan["copies"])

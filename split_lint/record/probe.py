@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import math
-import os
+import re
 import sys
 from collections import Counter
 from collections.abc import Sequence
@@ -12,39 +12,61 @@ from types import FrameType
 from typing import Any
 
 from . import unmocked
-from .arguments import Target, shape_of
+from .arguments import Target, is_array, library_of, shape_of
 from .fingerprints import Fingerprint, numbers_of
 from .recuts import Recut, find_recut, reshaped
+from .sides import Sides, raises_on_purpose
 from .sites import call_at
+from .slices import Slices, SliceWatcher
 
 # For each call in the source.
 _MOST_NOTED = 64
 _MOST_PIECES = 256
 _DROP_THE_AXIS = ("unbind", "unstack")
+_COUNT_OF_HEADS = re.compile(r"(?i)(heads?|groups?)(_kv)?$")
 
 
 class Probe:
-    def __init__(self, path: str, sides: dict[str, str], change: dict[str, Any] | None) -> None:
-        """`sides` has the real path of "old" and of "new"."""
-        self._path, self._change = path, change
-        self._sides = sorted(sides.items(), key=lambda side: -len(side[1]))
-        self._places: dict[tuple[Any, int], tuple[str, list[Any]] | None] = {}
+    def __init__(
+        self, path: str, sides: dict[str, str], change: dict[str, Any] | None, is_eager: bool
+    ) -> None:
+        """`is_eager` is whether the compilers are to be off."""
+        self._path, self._change, self._is_eager = path, change, is_eager
+        self._sides = Sides(sides)
+        self._places: dict[tuple[Any, ...], tuple[str, list[Any]] | None] = {}
         self._noted: Counter[str] = Counter()
         self._recut = Recut(*change["recut"]) if change and change.get("recut") else None
         self._entered: set[str] = set()
+        self._slices = SliceWatcher(self._note_slices)
         sys.addaudithook(self._on_event)
 
     def _on_event(self, event: str, arguments: Any) -> None:
-        """A side may run and make no split call."""
-        if event == "exec" and len(self._entered) < len(self._sides):
-            side = self._side_of(getattr(arguments[0], "co_filename", ""))
-            if side and side not in self._entered:
-                self._entered.add(side)
-                self._write({"entered": side})
+        if event == "exec":
+            with contextlib.suppress(Exception):
+                self._enter(arguments[0].co_filename)
+        elif event == "sys.excepthook":
+            _, kind, error, trace = arguments
+            with contextlib.suppress(Exception):
+                if not raises_on_purpose(kind, trace, self._sides):
+                    self._write({"crash": f"{kind.__name__}: {error}"})
 
-    def _side_of(self, name: str) -> str | None:
-        path = os.path.join(unmocked.paths.realpath(name), "") if name[:1] not in "<" else ""
-        return next((s for s, top in self._sides if path.startswith(os.path.join(top, ""))), None)
+    def _enter(self, name: str) -> None:
+        """A side may run and make no split call."""
+        side = self._sides.of(name)
+        if side and side not in self._entered:
+            self._entered.add(side)
+            self._write({"entered": side})
+        if side == "old" and self._is_eager:
+            self._slices.watch(name)
+
+    def loaded(self, library: str) -> None:
+        self._write({"loaded": library})
+        # The other libraries have a variable for this.
+        with contextlib.suppress(Exception):
+            if self._is_eager and library == "tensorflow":
+                sys.modules[library].config.run_functions_eagerly(True)
+            elif self._is_eager and library == "paddle":
+                sys.modules[library].jit.enable_to_static(False)
 
     def note(self, target: Target, frame: FrameType, args: Any, keywords: Any, outcome: Any) -> Any:
         place = self._place(frame, target)
@@ -56,24 +78,55 @@ class Probe:
         axis = _axis(target, args, keywords, len(shape))
         changed = None
         if self._change and site == self._change["site"]:
-            changed = self._changed(
-                array, outcome, unstacks(target.name, shape, axis, len(outcome))
-            )
-        self._noted[str(site)] += 1
-        if self._noted[str(site)] <= _MOST_NOTED and len(outcome) <= _MOST_PIECES:
+            is_per_head = bool(axis and shape[axis - 1] in _counts_of_heads(frame).values())
+            drops_axis = unstacks(target.name, shape, axis, len(outcome))
+            self._find_recut(array, drops_axis or is_per_head)
+            changed = self._changed(array, outcome, drops_axis)
+        if self._has_room(site) and len(outcome) <= _MOST_PIECES:
             entry = {"side": side, "site": site, "function": target.name, "shape": shape}
-            self._write({**entry, "axis": axis, **_read(array, changed or outcome)})
+            library = library_of(array) if target.library == "api" else target.library
+            about = {"axis": axis, "library": library, "is_method": bool(target.owner)}
+            heads = {"heads": _counts_of_heads(frame)}
+            self._write({**entry, **about, **heads, **_read(array, changed or outcome)})
         return changed
+
+    def _note_slices(self, slices: Slices, frame: FrameType) -> None:
+        array, node = frame.f_locals[slices.array], slices.nodes[0]
+        span = node.lineno, node.col_offset, node.end_lineno, node.end_col_offset
+        site = [unmocked.paths.realpath(frame.f_code.co_filename), *span]
+        if not is_array(array.__class__) or not self._has_room(site):
+            return
+        pieces, shape = slices.taken(frame), shape_of(array) or ()
+        read = _read(array, pieces)
+        # Slices that overlap, or leave something out, are no split.
+        if "given" in read and Fingerprint.joined(read["pieces"]).matches(read["given"]):
+            kept = (*(shape_of(pieces[0]) or ()), None)
+            axis = next((i for i, (a, b) in enumerate(zip(shape, kept)) if a != b), None)
+            entry = {"side": "old", "site": site, "function": "slices", "shape": shape}
+            self._write({**entry, "axis": axis, "names": slices.names, **read})
+
+    def _has_room(self, site: list[Any]) -> bool:
+        self._noted[str(site)] += 1
+        return self._noted[str(site)] <= _MOST_NOTED
 
     def _place(self, frame: FrameType, target: Target) -> tuple[str, list[Any]] | None:
         code = frame.f_code
-        if (key := (code, frame.f_lasti)) not in self._places:
+        # Code objects compare equal across files.
+        if (key := (code.co_filename, code, frame.f_lasti)) not in self._places:
             self._places[key] = None
-            side = self._side_of(code.co_filename)
+            side = self._sides.of(code.co_filename)
             if side and (call := call_at(code, frame.f_lasti, frame.f_lineno, target.name)):
                 span = call.lineno, call.col_offset, call.end_lineno, call.end_col_offset
                 self._places[key] = side, [unmocked.paths.realpath(code.co_filename), *span]
         return self._places[key]
+
+    def _find_recut(self, array: Any, is_axis_made_for_it: bool) -> None:
+        change = self._change or {}
+        is_open = self._recut is None and "wanted" in change
+        if is_open and Fingerprint.of(array).matches(Fingerprint(*change["given"])):
+            wanted = [Fingerprint(*piece) for piece in change["wanted"]]
+            self._recut = find_recut(numbers_of(array), wanted, is_axis_made_for_it)
+            self._write({"recut": self._recut})
 
     def _changed(self, array: Any, pieces: Any, drops_axis: bool) -> Any:
         change = self._change or {}
@@ -84,20 +137,18 @@ class Probe:
         return (tuple if isinstance(pieces, tuple) else list)(new) if new else None
 
     def _cut_again(self, array: Any, pieces: Any, drops_axis: bool) -> list[Any] | None:
-        if self._recut is None and self._change:
-            numbers = numbers_of(array)
-            if Fingerprint.of(numbers).matches(Fingerprint(*self._change["given"])):
-                wanted = [Fingerprint(*piece) for piece in self._change["wanted"]]
-                self._recut = find_recut(numbers, wanted, drops_axis)
-                self._write({"recut": self._recut})
         new = self._recut.pieces(array) if self._recut else None
         if new and self._recut and (drops_axis or self._recut.merges) and len(new) == len(pieces):
             return list(map(_shaped_as, new, pieces))
         return new
 
     def _write(self, entry: dict[str, Any]) -> None:
-        with contextlib.suppress(OSError):
+        try:
             unmocked.append(self._path, unmocked.as_json(entry) + "\n")
+        except OSError:
+            # The one signal that a full disk still lets through.
+            with contextlib.suppress(OSError):
+                unmocked.remove(self._path)
 
 
 def unstacks(function: str, shape: Sequence[int | None], axis: int | None, count: int) -> bool:
@@ -122,18 +173,20 @@ def _axis(target: Target, args: Any, keywords: Any, rank: int) -> int | None:
 def _read(array: Any, pieces: Any) -> dict[str, Any]:
     try:
         return {
-            "given": Fingerprint.of(numbers_of(array)),
-            "pieces": [Fingerprint.of(numbers_of(piece)) for piece in pieces],
+            "given": Fingerprint.of(array),
+            "pieces": [Fingerprint.of(piece) for piece in pieces],
             "dtype": str(getattr(array, "dtype", "")),
         }
     except Exception as error:
         return {"unread": type(error).__name__}
 
 
-def run_eagerly(library: str) -> None:
-    """The other libraries have a variable for this."""
-    with contextlib.suppress(Exception):
-        if library == "tensorflow":
-            sys.modules[library].config.run_functions_eagerly(True)
-        elif library == "paddle":
-            sys.modules[library].jit.enable_to_static(False)
+def _counts_of_heads(frame: FrameType) -> dict[str, int]:
+    """The variables in reach that may hold one, for the tries and for the wording of a cure."""
+    found = {**frame.f_globals, **frame.f_locals}
+    for owner, value in frame.f_locals.items():
+        with contextlib.suppress(Exception):
+            inner = object.__getattribute__(value, "__dict__")
+            found.update({f"{owner}.{name}": item for name, item in inner.items()})
+    counts = {name: value for name, value in found.items() if type(value) is int}
+    return {name: count for name, count in counts.items() if _COUNT_OF_HEADS.search(name)}

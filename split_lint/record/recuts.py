@@ -43,7 +43,7 @@ def reshaped(array: Any, shape: Sequence[int]) -> Any:
     return array.reshape(list(shape))
 
 
-def find_recut(numbers: Any, wanted: Sequence[Fingerprint], drops_axis: bool) -> Recut | None:
+def find_recut(numbers: Any, wanted: Sequence[Fingerprint], merges: bool) -> Recut | None:
     """Any cut takes a run of columns, once the array is seen as a table with the right rows."""
     sizes = [piece.size for piece in wanted]
     if not sizes or sum(sizes) != numbers.size:
@@ -56,7 +56,7 @@ def find_recut(numbers: Any, wanted: Sequence[Fingerprint], drops_axis: bool) ->
             spans = zip(widths, itertools.accumulate(widths))
             found = (Fingerprint.of(table[:, end - width : end]) for width, end in spans)
             if all(any(mine.matches(piece, CLEARLY_OTHER) for piece in wanted) for mine in found):
-                return _on_axes(numbers.shape, rows, widths, drops_axis)
+                return _on_axes(numbers.shape, rows, widths, merges)
     return None
 
 
@@ -65,9 +65,9 @@ def _orders(sizes: list[int]) -> Iterator[tuple[int, ...]]:
     yield from dict.fromkeys(orders)
 
 
-def _on_axes(shape: Sequence[int], rows: int, widths: list[int], drops_axis: bool) -> Recut:
+def _on_axes(shape: Sequence[int], rows: int, widths: list[int], merges: bool) -> Recut:
     axis = max(a for a in range(len(shape)) if rows % math.prod(shape[:a]) == 0)
     groups, inner = rows // math.prod(shape[:axis]), math.prod(shape[axis + 1 :])
-    if inner > 1 and (drops_axis or any(width % inner for width in widths)):
+    if inner > 1 and (merges or any(width % inner for width in widths)):
         return Recut(axis, groups, widths, merges=True)
     return Recut(axis, groups, [width // inner for width in widths])

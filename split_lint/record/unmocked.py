@@ -14,7 +14,7 @@ from typing import Any
 if sys.platform != "win32":
     import fcntl
 
-_FileIO, _open, _fstat = io.FileIO, os.open, os.fstat
+_FileIO, _open, _fstat, remove = io.FileIO, os.open, os.fstat, os.remove
 as_json = json.JSONEncoder().encode
 
 

@@ -1,14 +1,18 @@
 """`diagnose` on each real library, compiled where it has a switch, and on the manual's port."""
 
 import json
+import re
 import shutil
 
+import numpy as np
 import pytest
 from libraries import CONVERTERS, IMPORTS
 
+from split_lint.record.fingerprints import Fingerprint
 from support import BIN, ROOT, cli, replay, write
 
 OLD = "import numpy as np\ndef model(x):\n    a, b = np.split(x, 2, 1)\n    return a * a + b\n"
+TEST = ["--", BIN / "python", "parity.py"]
 # A decorator, and a call that takes interleaved pieces where the original takes halves.
 PORTS = {
     "torch": ("@torch.compile", "x.reshape(3, 4, 2).unbind(2)"),
@@ -20,18 +24,18 @@ PORTS = {
 }
 
 
-def diagnose(folder, library, decorator, call):
+def diagnose(folder, library, decorator, call, converter=None):
+    converter = CONVERTERS[library] if converter is None else converter
     body = f"    a, b = {call}\n    return a * a + b\n"
     new = f"{IMPORTS[library]}\n{decorator}\ndef model(x):\n{body}"
     parity = (
         f"{IMPORTS[library]}\nimport numpy as np, old, new\n"
         "x = np.random.default_rng(0).normal(size=(3, 8)).astype('float32')\n"
-        f"got = new.model({CONVERTERS[library]}(x))\n"
+        f"got = new.model({converter}(x))\n"
         "assert np.allclose(old.model(x), np.array(got), atol=1e-5)"
     )
     write(folder, {"old.py": OLD, "new.py": new, "parity.py": parity})
-    test = ["--", BIN / "python", "parity.py"]
-    done = cli("diagnose", "--output-format", "json", "old.py", "new.py", *test, cwd=folder)
+    done = cli("diagnose", "--output-format", "json", "old.py", "new.py", *TEST, cwd=folder)
     return json.loads(done.stdout), done.stderr
 
 
@@ -39,7 +43,26 @@ def diagnose(folder, library, decorator, call):
 def test_a_wrong_cut_is_found_and_cured(tmp_path, library):
     (item,), _ = diagnose(tmp_path, library, *PORTS[library])
     assert item["verdict"] == "culprit" and item["filename"].endswith("new.py")
-    assert "they are blocks; the test passes with" in item["message"]
+    cure = re.search("they are blocks; the test passes with `(.*)`", item["message"])[1]
+    port = tmp_path / "new.py"
+    port.write_text(port.read_text().replace(f"a, b = {PORTS[library][1]}", cure))
+    assert cli("diagnose", "old.py", "new.py", *TEST, cwd=tmp_path).returncode == 0
+
+
+def test_a_test_that_needs_its_compiler_runs_with_it_and_the_switch_is_named(tmp_path):
+    call = "jnp.split(x.at[0].add(0), 2, 1)"
+    items, said = diagnose(tmp_path, "jax", "@jax.jit", call, converter="")
+    assert items == [] and "JAX_DISABLE_JIT=1" in said and "exited with 0" in said
+
+
+@pytest.mark.parametrize("library", PORTS)
+def test_a_large_array_is_read_in_blocks_to_the_same_sums(library):
+    numbers = np.random.default_rng(0).normal(size=(2, 3, 100_000)).astype("float32")
+    names = {}
+    exec(IMPORTS[library], names)
+    found = Fingerprint.of(eval(CONVERTERS[library], names)(numbers))
+    sums = [(numbers.astype("float64") ** power).sum() for power in (1, 2, 3, 4)]
+    assert found.size == numbers.size and np.allclose(found.sums, sums)
 
 
 def test_a_call_that_cannot_be_read_is_named(tmp_path):

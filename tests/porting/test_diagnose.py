@@ -14,6 +14,7 @@ def model(x, w):
     return {}(left) * right
 """
 RIGHT = "a, b, c = np.split(x @ w, 3, axis=-1)"
+UNWATCHED = "a, b, c = (x @ w).reshape(6, 3, 4).swapaxes(0, 1)"
 PARITY = """
 import numpy as np
 from new.model import model as new
@@ -76,7 +77,7 @@ def test_a_piece_that_is_taken_from_the_wrong_end(tmp_path, old):
     rest = "; c = c[:, :4]"
     done = diagnose(tmp_path, f"b, a, c = np.split(x @ w, [1, 5], 1){rest}", old=old + rest)
     assert done.found == [("culprit", 3)]
-    assert "passes with `a, b, c = split_by_lengths(array, [4, 1, 7], axis=1)`" in done.message
+    assert "passes with `a, b, c = np.split(x @ w, [4, 5], axis=-1)`" in done.message
 
 
 def test_a_fault_at_no_split_blames_no_line(tmp_path):
@@ -90,8 +91,14 @@ def test_other_pieces_that_do_no_harm_are_not_blamed(tmp_path):
 
 
 def test_the_runs_are_limited(tmp_path):
-    done = diagnose(tmp_path, last="np.sin", flags=["--max-runs", "2"])
-    assert done.stderr.count("Run ") == 2 and "`--max-runs` left" in done.stderr
+    done = diagnose(tmp_path, old=UNWATCHED, last="np.sin", flags=["--max-runs", "3"])
+    assert done.stderr.count("Run ") == 3 and "`--max-runs` left" in done.stderr
+    assert "Run 3: the test as it is" in done.stderr and "may be at no split" in done.message
+
+
+def test_the_user_is_told_where_no_run_is_left_to_restore_files(tmp_path):
+    done = diagnose(tmp_path, old=UNWATCHED, last="np.sin", flags=["--max-runs", "2"])
+    assert "run 2 changed pieces on purpose" in done.stderr
 
 
 SWAPPED = "b, a, c = np.split(x @ w, 3, axis=-1)"
@@ -125,12 +132,17 @@ def test_the_sides_may_run_in_two_processes(tmp_path):
     ],
 )
 def test_a_test_that_can_prove_nothing_is_told_why(tmp_path, before, after, cause):
-    done = diagnose(tmp_path, last="np.sin", parity=PARITY.replace(before, after))
+    done = diagnose(tmp_path, old=UNWATCHED, last="np.sin", parity=PARITY.replace(before, after))
     assert done.returncode == 1 and cause in done.stderr
     assert "culprit" not in dict(done.found)
 
 
 def test_bad_arguments(tmp_path):
     write(tmp_path, {"old.py": "", "new.py": ""})
-    for words in ("old.py gone.py -- true", "old.py old.py -- true", "old.py new.py -- no-such-x"):
+    for words in (
+        "old.py gone.py -- true",
+        "old.py old.py -- true",
+        "old.py nwe -- true",
+        "old.py new.py -- no-such-x",
+    ):
         assert cli("diagnose", *words.split(), cwd=tmp_path).returncode == 2

@@ -1,0 +1,161 @@
+"""A change that was tried, written as the port would write it: in its library, with its names."""
+
+from __future__ import annotations
+
+import ast
+from collections.abc import Sequence
+from itertools import accumulate
+
+from split_lint.diagnosis.attempts import Attempt
+from split_lint.diagnosis.places import place_of
+from split_lint.diagnosis.trial import Call
+from split_lint.record.recuts import Recut
+
+_USUAL_ALIASES = {"numpy": "np", "jax": "jnp", "mlx": "mx", "keras": "ops", "tensorflow": "tf"}
+# Stands for the array that the call is given, until it is known how often that is needed.
+_INPUT = "<input>"
+_TAKE_LENGTHS = ("torch", "tensorflow", "paddle")
+_RESHAPE_BY_FUNCTION = ("tensorflow", "keras", "paddle")
+
+
+def unpacking(attempt: Attempt, value: str = "...") -> str:
+    names = place_of(attempt.pair.new.site).unpacked.names
+    order = attempt.order or range(len(names))
+    if len(names) != len(order):
+        return f"itemgetter({', '.join(map(str, order))})({value})"
+    moved = [name for _, name in sorted(zip(order, names, strict=True))]
+    return f"{', '.join(moved)} = {value}" if names else value
+
+
+def cure(attempt: Attempt) -> str:
+    """The line as it should read. A comment gives a number for which the port has no name."""
+    call = attempt.pair.new
+    place = place_of(call.site)
+    if attempt.recut is None or place.call is None:
+        return unpacking(attempt, place.text) if attempt.order else ""
+    writer = _Writer(call, place.call)
+    cut, given, first = writer.cut(attempt.recut), writer.given, ""
+    if not given.isidentifier() and (cut.count(_INPUT) > 1 or f"{_INPUT}." in cut):
+        first, given = f"fused = {given}; ", "fused"
+    line = unpacking(attempt, place.text.replace(place.call_text, cut.replace(_INPUT, given)))
+    comment = f"  # in this test, {', '.join(writer.unnamed)}" if writer.unnamed else ""
+    return f"{first}{line}{comment}"
+
+
+class _Writer:
+    def __init__(self, call: Call, node: ast.Call) -> None:
+        self._call, self._library = call, call.library
+        self._module = _USUAL_ALIASES.get(call.library, call.library)
+        self._arguments = [*node.args, *(keyword.value for keyword in node.keywords)]
+        if call.is_method and isinstance(node.func, ast.Attribute):
+            self._array = ast.unparse(node.func.value)
+        else:
+            self._array = ast.unparse(self._arguments.pop(0))
+            if isinstance(node.func, ast.Attribute) and not call.function.startswith("split_by"):
+                self._module = ast.unparse(node.func.value)
+        self.given, self._array = self._array, _INPUT
+        self.unnamed: list[str] = []
+
+    def cut(self, recut: Recut) -> str:
+        call, axis = self._call, recut.axis
+        is_even = len(set(recut.lengths)) == 1
+        after = [] if recut.merges else self._sizes(axis + 1, None)
+        array, rank = self._array, axis + 1 if recut.merges else len(call.shape)
+        if recut.groups > 1:
+            is_interleaved = set(recut.lengths) == {1}
+            inner = (
+                ["-1", str(len(recut.lengths))] if is_interleaved else [self._heads(recut), "-1"]
+            )
+            array = self._reshaped(array, [*self._sizes(0, axis), *inner, *after])
+            axis, rank = axis + 1, rank + 1
+        elif recut.merges:
+            array = self._reshaped(array, [*self._sizes(0, axis), "-1"])
+        amount = str(len(recut.lengths)) if is_even else self._boundaries(recut)
+        text = self._split(array, amount, is_even, -1 if axis == rank - 1 else axis)
+        shape = self._shape_of_pieces(recut)
+        return f"[{self._reshaped('piece', shape)} for piece in {text}]" if shape else text
+
+    def _shape_of_pieces(self, recut: Recut) -> list[str] | None:
+        """The shape that the code after the call expects. None where the new pieces have it."""
+        call = self._call
+        axis = call.axis if call.axis is not None and (call.drops_axis or recut.merges) else None
+        if axis is None:
+            same = [*self._sizes(0, recut.axis), "-1", *self._sizes(recut.axis + 1, None)]
+            return same if recut.groups > 1 else None
+        kept = [] if call.function in ("unbind", "unstack") else ["-1"]
+        if not kept and recut.merges and recut.groups == 1 and recut.axis == len(call.shape) - 2:
+            return None
+        return [*self._sizes(0, axis), *kept, *self._sizes(axis + 1, None)]
+
+    def _sizes(self, start: int, end: int | None) -> list[str]:
+        rank = len(self._call.shape)
+        if start >= (rank if end is None else end):
+            return []
+        stop = "" if end is None else -1 if end == rank - 1 else end
+        return [f"*{self._array}.shape[{start or ''}:{stop}]"]
+
+    def _reshaped(self, array: str, sizes: list[str]) -> str:
+        if self._library in _RESHAPE_BY_FUNCTION:
+            return f"{self._module}.reshape({array}, [{', '.join(sizes)}])"
+        return f"{array}.reshape({', '.join(sizes)})"
+
+    def _split(self, array: str, amount: str, is_count: bool, axis: int) -> str:
+        is_torch = self._library == "torch"
+        name = "chunk" if is_torch and is_count else "split"
+        rest = f"{amount}, {'dim' if is_torch else 'axis'}={axis}"
+        if self._call.is_method:
+            return f"{array}.{name}({rest})"
+        return f"{self._module}.{name}({array}, {rest})"
+
+    def _heads(self, recut: Recut) -> str:
+        names = [name for name, count in self._call.heads if count == recut.groups]
+        return names[0] if len(names) == 1 else self._unknown("groups", recut.groups)
+
+    def _boundaries(self, recut: Recut) -> str:
+        if (items := self._items()) and all(isinstance(item, ast.Constant) for item in items):
+            is_lengths = self._library in _TAKE_LENGTHS
+            return str([*recut.lengths] if is_lengths else [*accumulate(recut.lengths[:-1])])
+        lengths = self._own_lengths(recut) or [
+            self._unknown(f"length_{place}", length)
+            for place, length in enumerate(recut.lengths, 1)
+        ]
+        if self._library not in _TAKE_LENGTHS:
+            lengths = list(accumulate(lengths[:-1], "{} + {}".format))
+        return f"[{', '.join(lengths)}]"
+
+    def _own_lengths(self, recut: Recut) -> list[str] | None:
+        """From the list that the call has, where the same lengths are only moved or grouped."""
+        mine, texts = self._call.lengths, self._written_lengths()
+        wanted = [length * recut.groups for length in recut.lengths]
+        if len(texts) != len(mine) or sorted(mine) != sorted(wanted):
+            return None
+        left = list(zip(mine, texts, strict=True))
+        moved = [left.pop([n for n, _ in left].index(length))[1] for length in wanted]
+        if recut.groups == 1:
+            return moved
+        return [f"{_operand(text)} // {self._heads(recut)}" for text in moved]
+
+    def _items(self) -> list[ast.expr]:
+        return next((a.elts for a in self._arguments if isinstance(a, ast.List | ast.Tuple)), [])
+
+    def _written_lengths(self) -> Sequence[str]:
+        texts = list(map(ast.unparse, self._items()))
+        if len(texts) + 1 != len(self._call.pieces):
+            return texts
+        ends = [*texts, f"{self._array}.shape[{self._call.axis}]"]
+        return [ends[0], *map(_difference, ends[1:], ends)]
+
+    def _unknown(self, name: str, number: int) -> str:
+        if (fact := f"{name} = {number}") not in self.unnamed:
+            self.unnamed.append(fact)
+        return name
+
+
+def _difference(end: str, start: str) -> str:
+    if end.startswith(f"{start} + "):
+        return end.removeprefix(f"{start} + ")
+    return f"{end} - {_operand(start)}"
+
+
+def _operand(text: str) -> str:
+    return f"({text})" if " " in text else text

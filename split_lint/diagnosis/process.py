@@ -1,0 +1,95 @@
+"""Running the test's command to its end. A signal is passed on, and the command may clean up."""
+
+from __future__ import annotations
+
+import contextlib
+import os
+import signal
+import subprocess
+import time
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+from split_lint.finding import UsageError
+
+_PASSED_ON = ("SIGINT", "SIGTERM", "SIGHUP", "SIGQUIT")
+_SECONDS_BETWEEN_TICKS = 10
+
+
+class Ending(NamedTuple):
+    # None where it took too long.
+    status: int | None
+    output: str
+    seconds: float
+
+
+class StoppedError(Exception):
+    """A signal came, and the command has ended."""
+
+    def __init__(self, number: int) -> None:
+        self.number = number
+
+
+def run_to_end(
+    command: list[str],
+    environment: dict[str, str],
+    patience: float | None,
+    tick: Callable[[float], None],
+) -> Ending:
+    start, is_late = time.monotonic(), False
+    try:
+        # In a group of its own, so that a terminal's Ctrl-C does not reach it twice.
+        process = subprocess.Popen(
+            command,
+            env=environment,
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            start_new_session=True,
+        )
+    except OSError as error:
+        raise UsageError(f"cannot run {command[0]}: {error.strerror}") from None
+    with process, _passing_signals_on(process) as received:
+        while (output := _output_so_far(process)) is None:
+            tick(seconds := time.monotonic() - start)
+            if patience and seconds > patience:
+                _send(process, getattr(signal, "SIGKILL" if is_late else "SIGTERM", signal.SIGTERM))
+                is_late = True
+    if received:
+        raise StoppedError(received[0])
+    return Ending(None if is_late else process.returncode, output, time.monotonic() - start)
+
+
+def _output_so_far(process: subprocess.Popen[bytes]) -> str | None:
+    """None while it is still running."""
+    try:
+        return process.communicate(timeout=_SECONDS_BETWEEN_TICKS)[0].decode(errors="replace")
+    except subprocess.TimeoutExpired:
+        return None
+
+
+@contextlib.contextmanager
+def _passing_signals_on(process: subprocess.Popen[bytes]) -> Iterator[list[int]]:
+    received: list[int] = []
+
+    def pass_on(number: int, _: object) -> None:
+        received.append(number)
+        _send(process, number)
+
+    numbers = [getattr(signal, name) for name in _PASSED_ON if hasattr(signal, name)]
+    before = {
+        n: signal.signal(n, pass_on) for n in numbers if signal.getsignal(n) != signal.SIG_IGN
+    }
+    try:
+        yield received
+    finally:
+        for number, handler in before.items():
+            signal.signal(number, handler)
+
+
+def _send(process: subprocess.Popen[bytes], number: int) -> None:
+    with contextlib.suppress(ProcessLookupError):
+        if os.name == "posix":
+            os.killpg(process.pid, number)
+        else:
+            process.terminate()
