@@ -1,7 +1,7 @@
 from __future__ import annotations
 
 from split_lint.analysis.call import Intent, SplitCall
-from split_lint.analysis.domain.values import Array
+from split_lint.analysis.domain.values import Array, Items
 from split_lint.rules import signs, wording
 from split_lint.rules.base import Problem, Trait, rule
 from split_lint.semantics.function import ValueType
@@ -49,6 +49,9 @@ def check(call: SplitCall) -> Problem | None:
 def _is_tensor_of_lengths(call: SplitCall) -> bool:
     value = call.value
     if not isinstance(value, Array) or value.library != call.library:
+        return False
+    # An annotation may be wrong, as a caller then shows. Its own variant is read in turn.
+    if any(isinstance(variant.value, Items) for variant in call.variants):
         return False
     if value.shape.rank is not None:
         return value.shape.rank > 0 and value.shape.dim(0).value != 1

@@ -4,9 +4,11 @@ import re
 import runpy
 import shlex
 import shutil
+import subprocess
 
 import yaml
 
+from split_lint.analysis.operations import rows
 from split_lint.rules import base
 from split_lint.source import limits
 from support import ROOT, blocks, calls, check_json, cli, program, replay, write
@@ -22,6 +24,34 @@ def run_commands(script, folder):
             assert name == "split-lint"
             done = cli(*arguments, cwd=folder)
             assert done.returncode == 0, done.stdout + done.stderr
+
+
+def commit_as_base(folder):
+    identity = "-c user.name=a -c user.email=a@example.org"
+    for words in ("init", "add .", f"{identity} commit -m base", "branch origin/main"):
+        subprocess.run(["git", *words.split()], cwd=folder, check=True, capture_output=True)
+
+
+def run_step(step, folder):
+    return program(*shlex.split(step["run"].replace("${{ github.base_ref }}", "main")), cwd=folder)
+
+
+def test_the_edit_is_stopped_or_only_annotated(tmp_path):
+    page = "docs/changes.md"
+    write(tmp_path, {"model.py": (source := blocks(page, "python")[0])})
+    commit_as_base(tmp_path)
+    write(tmp_path, {"model.py": source.replace("chunk", "split")})
+    replay(page, tmp_path)
+    printed = cli("check", "--since", "HEAD", cwd=tmp_path).stdout
+    assert all(line in printed for line in blocks("README.md", "text")[0].splitlines()[1:])
+    cli("init", cwd=tmp_path)
+    for job, codes in (
+        (blocks("docs/setup.md", "yaml")[1], [1]),
+        (blocks(page, "yaml")[0], [0, 0]),
+    ):
+        steps = yaml.safe_load(job)["jobs"]["split-lint"]["steps"][3:]
+        runs = [run_step(step, tmp_path) for step in steps]
+        assert [done.returncode for done in runs] == codes and "SPL501" in runs[0].stdout
 
 
 def test_generated_pages_are_current():
@@ -70,7 +100,8 @@ def test_setup_snippets(tmp_path):
     run_commands(blocks(page, "sh")[0], tmp_path)
     assert "SPL301" in program("flake8", cwd=tmp_path).stdout
     step = yaml.safe_load(blocks(page, "yaml")[1])["jobs"]["split-lint"]["steps"][-1]
-    assert program(*shlex.split(step["run"]), cwd=tmp_path).stdout.startswith("::notice")
+    commit_as_base(tmp_path)
+    assert run_step(step, tmp_path).stdout.startswith("::notice")
     for settings in (bugs_only, blocks("docs/settings.md", "toml")[0].replace("tests/**", "*")):
         write(tmp_path, {"pyproject.toml": settings})
         assert cli("check", cwd=tmp_path).returncode == 0
@@ -87,7 +118,9 @@ def test_the_walkthroughs(tmp_path):
         ("docs/leaving-torch-split.md", "pkg/model.py"),
     ):
         before, after = blocks(page, "python")
-        write(folder := tmp_path / page, {name: before, "pkg/__init__.py": ""})
+        write(
+            folder := tmp_path / page, {name: before, "pkg/__init__.py": "", "pyproject.toml": ""}
+        )
         run_commands("".join(blocks(page, "sh")), folder)
         assert (folder / name).read_text() == after
 
@@ -98,3 +131,12 @@ def test_the_example_rule_works():
     rule = namespace["check"]
     assert isinstance(rule, base.Rule) and (rule.code, rule.name) == ("SPL299", "single-piece")
     assert [bool(rule.find(calls(source)[0])) for source in (rule.bad, rule.good)] == [True, False]
+
+
+def test_the_example_row_works(monkeypatch):
+    source = "import torch\ntorch.nn.functional.hardtanh(torch.ones(6), 0, 1).split(2)"
+    assert calls(source)[0].length is None or calls(source)[0].length.value is None
+    monkeypatch.setitem(
+        rows.ROWS, "hardtanh", eval(blocks("CONTRIBUTING.md", "python")[1], vars(rows))
+    )
+    assert calls(source)[0].length.value == 6
