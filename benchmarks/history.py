@@ -21,7 +21,7 @@ def items(folder, *arguments):
 
 
 def commit(folder):
-    identity = "-c", "user.name=a", "-c", "user.email=a@example.org"
+    identity = "-c", "user.name=a", "-c", "user.email=a@example.org", "-c", "gc.auto=0"
     for words in ("init", "-q"), ("add", "-Af"), (*identity, "commit", "-qm", "release"):
         subprocess.run(["git", *words], cwd=folder, check=True)
 

@@ -11,6 +11,7 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from corpus import BIN, corpus_from_arguments, package
+from history import commit
 
 CHECK = [BIN / "split-lint", "check"]
 COLD = [*CHECK, "--no-cache"]
@@ -43,79 +44,81 @@ def seconds(command: Command, cwd: Path) -> float:
     return elapsed
 
 
-def report(
-    work: str, target: float, rounds: int, ours: Callable[[], float], theirs: Callable[[], float]
-) -> None:
+def report(work: str, rounds: int, ours: Callable[[], float], theirs: Callable[[], float]) -> None:
     """Take turns, so that both sides see the same load, and keep each side's best."""
     a, b = map(min, zip(*((ours(), theirs()) for _ in range(rounds)), strict=True))
-    verdict = "met" if a / b <= target else "MISSED"
-    print(f"| {work} | {a:.3f} s | {b:.3f} s | {a / b:.2f} | {target} | {verdict} |", flush=True)
+    print(f"| {work} | {a:.3f} s | {b:.3f} s | {a / b:.2f} |", flush=True)
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--rounds", type=int, default=2, help="runs of each long command")
-    corpus, arguments = corpus_from_arguments(parser)
-    with tempfile.TemporaryDirectory() as folder:
-        measure(corpus, Path(folder), arguments.rounds)
-    print(f"\nLargest split-lint process: {peak_megabytes:.0f} MB (target: under 300 MB)")
+def timer(folder: Path, *command: str | Path) -> Callable[[], float]:
+    return lambda: seconds(command, folder)
 
 
-def measure(corpus: Path, scratch: Path, rounds: int) -> None:
-    def timer(*command: str | Path) -> Callable[[], float]:
-        return lambda: seconds(command, scratch)
-
+def whole_corpus(corpus: Path, scratch: Path, rounds: int) -> None:
     def fix_a_copy() -> float:
         shutil.rmtree(scratch / "copy", ignore_errors=True)
         return seconds([*COLD, "--fix", shutil.copytree(corpus, scratch / "copy")], scratch)
 
-    print("| work | split-lint | baseline | ratio | target | |\n|---|---|---|---|---|---|")
-    ruff = timer(BIN / "ruff", "check", "--isolated", "--no-cache", corpus)
-    report("`check`, no cache, against ruff", 4, rounds, timer(*COLD, corpus), ruff)
-    alone = timer(*COLD, "--no-follow-imports", corpus)
-    report("the same, with `--no-follow-imports`", 3, rounds, alone, ruff)
-    seconds([*CHECK, corpus], scratch)
-    report("`check`, warm cache, against ruff", 0.25, rounds, timer(*CHECK, corpus), ruff)
-    report("`check --fix` against `check`", 2, 1, fix_a_copy, timer(*COLD, corpus))
+    ruff = [BIN / "ruff", "check", "--isolated", corpus]
+    cold, cold_ruff = timer(scratch, *COLD, corpus), timer(scratch, *ruff, "--no-cache")
+    warm = timer(scratch, *CHECK, corpus)
+    report("`check` against ruff, both with no cache", rounds, cold, cold_ruff)
+    report("both with a warm cache", rounds + 1, warm, timer(scratch, *ruff))
+    report("`check` with a warm cache, against ruff with none", rounds, warm, cold_ruff)
+    report("`check --fix` against `check`", 1, fix_a_copy, cold)
 
-    flake8 = [sys.executable, Path(__file__).with_name("flake8_without_plugin.py")]
+
+def flake8(corpus: Path, scratch: Path, rounds: int) -> None:
     timm = package(corpus, "timm")
-    report(
-        "flake8 on timm, with and without",
-        1.05,
-        rounds,
-        timer(BIN / "flake8", timm),
-        timer(*flake8, timm),
-    )
+    without = [sys.executable, Path(__file__).with_name("flake8_without_plugin.py")]
+    sides = timer(scratch, BIN / "flake8", timm), timer(scratch, *without, timm)
+    report("flake8 on timm, with and without the plugin", 2 * rounds, *sides)
 
+
+def one_file(corpus: Path, scratch: Path, rounds: int) -> None:
     (scratch / "plain.py").write_text('words = "a b".split(" ")\n')
-    report(
-        "no split call, against `python -c pass`",
-        7,
-        20,
-        timer(*COLD, "plain.py"),
-        timer(sys.executable, "-c", "pass"),
-    )
-    model = package(corpus, "transformers") / "models" / "gpt2" / "modeling_gpt2.py"
-    imports = timer(sys.executable, "-c", "import libcst, numpy")
-    report("GPT-2's file, against importing LibCST and NumPy", 2, 10, timer(*COLD, model), imports)
+    sides = timer(scratch, *COLD, "plain.py"), timer(scratch, sys.executable, "-c", "pass")
+    report("no split call, against `python -c pass`", 10 * rounds, *sides)
 
+    shutil.copytree(package(corpus, "transformers"), scratch / "transformers")
+    model = scratch / "transformers" / "models" / "gpt2" / "modeling_gpt2.py"
+    imports = timer(scratch, sys.executable, "-c", "import libcst, numpy")
+    alone = timer(scratch, *COLD, model)
+    report("GPT-2's file, against importing LibCST and NumPy", 5 * rounds, alone, imports)
+
+    commit(scratch)
+    model.write_text(model.read_text().replace(".split(self.split_size,", ".chunk(3,"))
+    since = timer(scratch, *COLD, "--since", "HEAD", model)
+    report("that file with its splits edited, with and without `--since`", 5 * rounds, since, alone)
+
+
+def growth(corpus: Path, scratch: Path, rounds: int) -> None:
     for count in (200, 2000):
-        (scratch / f"files{count}").mkdir()
+        (folder := scratch / f"files{count}").mkdir()
         for n in range(count):
-            (scratch / f"files{count}" / f"m{n}.py").write_text(
-                "import torch\n" + MODEL.format(n=n)
-            )
+            (folder / f"m{n}.py").write_text("import torch\n" + MODEL.format(n=n))
         blocks = "".join(MODEL.format(n=n) for n in range(count))
         (scratch / f"calls{count}.py").write_text(f"import torch\n{blocks}")
-    report("2,000 files against 200", 11, 3, timer(*COLD, "files2000"), timer(*COLD, "files200"))
-    report(
-        "2,000 calls in a file against 200",
-        11,
-        3,
-        timer(*COLD, "calls2000.py"),
-        timer(*COLD, "calls200.py"),
-    )
+    for work, name in (("files", "files{}"), ("calls in a file", "calls{}.py")):
+        sides = (timer(scratch, *COLD, name.format(count)) for count in (2000, 200))
+        report(f"2,000 {work} against 200", rounds, *sides)
+
+
+def main() -> None:
+    parts = {part.__name__: part for part in (whole_corpus, flake8, one_file, growth)}
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--rounds", type=int, default=2, help="runs of each long command")
+    parser.add_argument("--only", nargs="*", choices=parts, default=list(parts))
+    parser.add_argument("--against", type=Path, help="another version's `split-lint` program")
+    corpus, arguments = corpus_from_arguments(parser)
+    print("| work | split-lint | baseline | ratio |\n|---|---|---|---|")
+    for name in arguments.only:
+        with tempfile.TemporaryDirectory() as folder:
+            parts[name](corpus, Path(folder), arguments.rounds)
+    if arguments.against:
+        sides = (timer(corpus, program, *COLD[1:]) for program in (COLD[0], arguments.against))
+        report("`check` with no cache, against the other version", arguments.rounds, *sides)
+    print(f"\nLargest split-lint process: {peak_megabytes:.0f} MB")
 
 
 if __name__ == "__main__":
