@@ -21,7 +21,9 @@ def check(task: Task, data: bytes) -> Report:
         from split_lint.engine import onnx_model
 
         return Report(onnx_model.Model(data, task.path, task.settings).findings())
-    return report_of(examine(decode(task.path, data), task.path, task.settings))
+    report = report_of(examine(document := decode(task.path, data), task.path, task.settings))
+    document.release()
+    return report
 
 
 def report_of(examination: Examination) -> Report:

@@ -72,6 +72,11 @@ class Document:
             tree = self._parse_newer_syntax(tree)
         return Syntax(tree, self.lines, self.line_starts)
 
+    def release(self) -> None:
+        """Free the tree now, which nothing may read afterwards."""
+        if syntax := vars(self).pop("syntax", None):
+            syntax.release()
+
     def _parse_newer_syntax(self, error: SyntaxError | None) -> ast.Module:
         from split_lint.source.respelling import parse_respelled
 

@@ -12,7 +12,7 @@ from functools import cached_property
 from itertools import accumulate
 from typing import NamedTuple
 
-from split_lint.source.nodes import blocks_of, children, last_name
+from split_lint.source.nodes import blocks_of, body_of, children, last_name
 
 
 class Found(NamedTuple):
@@ -114,6 +114,12 @@ class Syntax:
         for found in self.nodes_on(self.rows_matching(pattern)):
             if type(found.node) is ast.Call:
                 yield found.node, found
+
+    def release(self) -> None:
+        """Take the tree apart. The evaluator's cycles would keep it until a collection."""
+        for found in self.statements(ast.Module, ast.ClassDef, ast.FunctionDef):
+            body_of(found.node).clear()
+        vars(self).clear()
 
     def statements(self, *kinds: type[ast.AST]) -> Iterator[Found]:
         """Every statement of these kinds, in any scope. Those of one kind come in order."""

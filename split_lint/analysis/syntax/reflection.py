@@ -43,9 +43,8 @@ class Reflection:
     @cached_property
     def has_unseen_reshapes(self) -> bool:
         """Whether any array may get another shape, through a string or an unbound method."""
-        rows = sorted(
-            {row for word in (*RESHAPERS, "setattr") for row in self._syntax.rows_with(word)}
-        )
+        patterns = (rf"{word}\b" for word in (*RESHAPERS, "setattr"))
+        rows = sorted({row for each in patterns for row in self._syntax.rows_matching(each)})
         return any(_reshapes_by_name(found.node) for found in self._syntax.nodes_on(rows))
 
     @cached_property
