@@ -107,11 +107,14 @@ def _interrupts_held() -> Iterator[None]:
 def _serve(work: Callable[[Task], Result], connection: Connection) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=_exit_with_parent, daemon=True).start()
-    # Collecting the trees would take a sixth of the time. A full worker is replaced instead.
+    # Only a task's own objects are collected. Rescanning the trees of imported files, which are
+    # kept, would take a sixth of the time; a worker that is full of those is replaced instead.
     gc.disable()
-    limit = gc.get_count()[0] + _MOST_OBJECTS
+    gc.freeze()
+    kept = 0
     while True:
-        connection.send((work(connection.recv()), gc.get_count()[0] > limit))
+        connection.send((work(connection.recv()), kept > _MOST_OBJECTS))
+        kept += gc.get_count()[0] - gc.collect(0)
 
 
 def _exit_with_parent() -> None:

@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import ast
+from bisect import bisect_left
 from collections.abc import Mapping
 from dataclasses import replace
+from functools import cache, cached_property
 
 from split_lint.analysis.call import Argument, Context, Evidence, SplitCall
 from split_lint.analysis.domain.uses import Uses
@@ -41,6 +43,16 @@ class Records:
         # The calls of followed functions, as their callers go on with the pieces.
         self._returned: list[tuple[ast.Call, SplitCall]] = []
         self.by_function: dict[ast.AST, list[SplitCall]] = {}
+        self.sites_in = cache(self._sites_in)
+
+    def _sites_in(self, scope: ast.AST) -> list[ast.Call]:
+        rows = getattr(scope, "lineno", 0), getattr(scope, "end_lineno", 0) + 1
+        first, end = (bisect_left(self._by_row, row, key=lambda n: n.lineno) for row in rows)
+        return self._by_row[first:end]
+
+    @cached_property
+    def _by_row(self) -> list[ast.Call]:
+        return sorted(self.sites, key=lambda node: node.lineno)
 
     def in_order(self) -> list[SplitCall]:
         for node, returned in self._returned:

@@ -43,7 +43,8 @@ class Reflection:
     @cached_property
     def has_unseen_reshapes(self) -> bool:
         """Whether any array may get another shape, through a string or an unbound method."""
-        patterns = (rf"{word}\b" for word in (*RESHAPERS, "setattr"))
+        # Every other reshaper's name ends with an underscore.
+        patterns = (r"_(?<=[a-z]_)\b", r"resize\b", r"setattr\b")
         rows = sorted({row for each in patterns for row in self._syntax.rows_matching(each)})
         return any(_reshapes_by_name(found.node) for found in self._syntax.nodes_on(rows))
 
