@@ -33,7 +33,11 @@ def test_fixed_calls_return_the_same(library, data):
         # A bare method on a bare parameter might be any class's.
         is_function = "x.split" not in case.source and "x.chunk" not in case.source
         is_function &= "x.tensor_split" not in case.source
-        assert "split_lint.api" in fixed(case.source, unsafe=not is_function)
+        # An annotation alone does not prove what the argument is.
+        is_proven = is_function and "amount:" not in case.source
+        source = fixed(case.source, unsafe=not is_proven)
+        assert "split_lint.api" in source
+        assert plain(case.result_of(source, library)) == plain(case.pieces)
 
 
 @pytest.mark.parametrize("call", ["np.split(a, 2)", "tf.split(a, 2)", "torch.split(t, (1, 3))"])

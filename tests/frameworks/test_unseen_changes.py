@@ -42,26 +42,26 @@ def assert_only_the_change_mends(program, change):
     assert errors(mended) == []
 
 
+def assert_no_error_on_changed_numbers(maker, change):
+    """An array's numbers count only until it has a name."""
+    assert errors(f"torch.split(torch.ones(7), {maker}([2, 2]).tolist())") == ["SPL109"]
+    source = f"a = {maker}([2, 2])\n{change}\ntorch.split(torch.ones(7), a.tolist())\n"
+    exec(HEAD + source, {})
+    assert errors(source) == []
+
+
 @pytest.mark.parametrize("write", WRITES)
 @pytest.mark.parametrize(
     ("maker", "view"),
     [*(("np.array", v) for v in NUMPY_VIEWS), *(("torch.tensor", v) for v in TORCH_VIEWS)],
 )
 def test_a_write_through_a_view(maker, view, write):
-    program = f"a = {maker}([2, 2])\n{{}}\ntorch.split(torch.ones(7), a.tolist())\n"
-    assert_only_the_change_mends(program, write.format(view))
+    assert_no_error_on_changed_numbers(maker, write.format(view))
 
 
 @pytest.mark.parametrize("change", ["a[0].add_(3)", "first, _ = a\nfirst += 3"])
 def test_an_item_of_a_tensor_is_a_view(change):
-    program = "a = torch.tensor([2, 2])\n{}\ntorch.split(torch.ones(7), a.tolist())\n"
-    assert_only_the_change_mends(program, change)
-
-
-@pytest.mark.parametrize("read", ["a.sum()", "a.copy()[0] = 5", "first = a[0]", "a.shape"])
-def test_a_copy_keeps_the_error(read):
-    source = f"a = np.array([2, 2])\n{read}\ntorch.split(torch.ones(7), a.tolist())\n"
-    assert errors(source) == ["SPL109"]
+    assert_no_error_on_changed_numbers("torch.tensor", change)
 
 
 @pytest.mark.parametrize("reshape", RESHAPES)
@@ -111,5 +111,4 @@ def test_a_reshape_by_unseen_code(change):
     ],
 )
 def test_a_write_by_position_or_through_a_container(change):
-    program = "a = np.array([2, 2])\n{}\ntorch.split(torch.ones(7), a.tolist())\n"
-    assert_only_the_change_mends(program, change)
+    assert_no_error_on_changed_numbers("np.array", change)

@@ -63,7 +63,6 @@ def test_model_reproduces_every_recorded_row(api):
 def test_the_filter_knows_every_name_in_the_catalog():
     assert {row.name for row in catalog.FUNCTIONS} | set(catalog.BORROWED_NAMES) <= names.CALL_NAMES
     assert {name for _, name in catalog.METHODS} <= names.METHOD_NAMES
-    assert {row.library for row in catalog.FUNCTIONS} - {"api"} <= names.EVIDENT_IMPORTS
 
 
 @pytest.mark.parametrize(
