@@ -87,14 +87,17 @@ def _value_sign(call: SplitCall) -> str | None:
     # Running totals and row pointers repeat where a group is empty.
     may_repeat = call.role == "indices" or origins.is_slice(call.origin)
     may_repeat |= bool(call.premise and call.length and call.length.value)
-    may_repeat &= call.role == "indices" or total(numbers) != call.length
+    adds_up = total(numbers) == call.length and numbers[0].value != 0
+    may_repeat &= call.role == "indices" or not adds_up
+    # Code that drops the empty pieces expects them.
+    may_repeat |= call.uses.is_filtered
     for before, after in pairwise(numbers):
         if before == after and before.value != 0 and not may_repeat:
             return f"{before} comes twice, which gives an empty piece"
         if ((after - before).value or 0) < 0:
             return f"{after} comes after {before}, which gives an empty piece"
     is_telling = concrete(numbers) is None or signs.is_named_as_lengths(call)
-    if is_telling and total(numbers) == call.length and numbers[0].value != 0:
+    if is_telling and adds_up:
         return f"they add up to the length of the axis, {call.length}"
     return None
 

@@ -45,6 +45,9 @@ def _sums_to_length(call: SplitCall) -> str | None:
 
     if call.meaning != "indices" or call.uses.is_unpacked_anywhere or origins.role(call.origin):
         return None
+    # Cuts that start at 0, or whose empty pieces are dropped, add up by chance.
+    if call.uses.is_filtered or (call.numbers and call.numbers[0].value == 0):
+        return None
     # It is a fact about all runs, so it is asked once.
     is_always = call is call.runs[0] and all(map(is_suspect, call.runs))
     return "the cut indices add up to the length, as lengths do" if is_always else None

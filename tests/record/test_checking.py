@@ -6,7 +6,7 @@ import shutil
 
 import pytest
 
-from support import FIXTURES, RECORD, check_json, cli, record, write
+from support import BIN, FIXTURES, RECORD, check_json, cli, record, write
 
 SOURCE = (FIXTURES / "recorded" / "version1" / "main.py").read_text()
 
@@ -138,3 +138,18 @@ def test_a_crash_in_code_that_holds_an_odd_piece(body, is_reported, command, tmp
     assert record(tmp_path, *command).returncode == 1
     found = check_json("--record", RECORD, "--select", "SPL231", cwd=tmp_path)
     assert ["m.py:" in item["help"] for item in found] == [True] * is_reported
+
+
+@pytest.mark.parametrize(("cuts", "length"), [([0, 2, 2], 4), ([1, 3, 3], 7), ([2, 2], 9)])
+@pytest.mark.parametrize("kept", ["if part.size", "if len(part) > 0"])
+def test_cuts_may_coincide_where_empty_pieces_are_dropped(tmp_path, cuts, length, kept):
+    source = f"""
+    import json, numpy as np
+    def share(rows, cuts):
+        parts = np.split(rows, cuts[:])
+        return [part for part in parts {kept}]
+    share(np.ones({length}), json.loads("{cuts}"))
+    """
+    write(tmp_path, {"main.py": source})
+    assert cli("record", "--", BIN / "python", "main.py", cwd=tmp_path).returncode == 0
+    assert [f["severity"] for f in check_json("--record", RECORD, cwd=tmp_path)] == ["note"]
