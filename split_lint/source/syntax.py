@@ -38,6 +38,7 @@ class Syntax:
         self.module = module
         self._lines, self._line_starts = lines, line_starts
         self._rows_with: dict[str, list[int]] = {}
+        self._rows_uncalled: dict[str, list[int]] = {}
         text = "\n".join(lines)
         # Python normalises names, so the one in a node may differ from its spelling.
         self.text = text if text.isascii() else unicodedata.normalize("NFKC", text)
@@ -88,8 +89,14 @@ class Syntax:
                 yield start
             start = text.find(word, end)
 
-    def may_mention(self, node: ast.stmt, word: str) -> bool:
-        return _reaches(node, self.rows_with(word))
+    def may_affect(self, node: ast.stmt, word: str) -> bool:
+        """Whether it may spell the word other than to call it."""
+        if word not in self._rows_uncalled:
+            offsets = (
+                n for n in self._offsets_of(word) if not self.text.startswith("(", n + len(word))
+            )
+            self._rows_uncalled[word] = self.rows_at(offsets)
+        return _reaches(node, self._rows_uncalled[word])
 
     def nodes_on(self, rows: Sequence[int], into_expressions: bool = True) -> Iterator[Found]:
         """The nodes that reach one of these sorted rows, outer and earlier ones first."""

@@ -42,7 +42,7 @@ class Scopes:
 
     def on(self, statement: ast.stmt, name: str) -> list[Effects]:
         """The effects of those parts of a definition that spell the name. Others have none."""
-        if not self._syntax.may_mention(statement, name.lstrip(".")):
+        if not self._syntax.may_affect(statement, name.lstrip(".")):
             return []
         if isinstance(statement, ast.ClassDef):
             return [effects for member in statement.body for effects in self.on(member, name)]
