@@ -155,7 +155,7 @@ class ApiHome:
         """Tests and examples share the copy of the package that they use."""
         for home in (root, os.path.join(root, "src")):
             for name in self._imported_from(home):
-                if os.path.isfile(os.path.join(home, name, "__init__.py")):
+                if modules.is_package(os.path.join(home, name)):
                     return _Place(os.path.join(home, name), f"{name}.")
         return None
 
@@ -169,7 +169,9 @@ class ApiHome:
         is_run = self._is_script or self._runs_at_load
         if not is_run and self._folder.startswith(os.path.join(root, "src", "")):
             return _Place(self._folder, ".")
-        if self._questions.is_in_imported_folder() and (self._questions.asks or not is_run):
+        name = os.path.basename(self._folder)
+        is_package = name.isidentifier() and self._questions.is_imported_folder(name)
+        if is_package and (self._questions.asks or not is_run):
             return _Place(self._folder, ".", _MAY_NOT_BE_FOUND if is_run else "")
         return _Place(self._folder, "", "" if is_run else _MAY_NOT_BE_FOUND)
 

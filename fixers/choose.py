@@ -45,7 +45,7 @@ def choose_rewrite(
 def _intent_of_note(call: SplitCall, settings: Settings) -> tuple[Intent, str]:
     """What to write for a correct call, and what that guesses at, if anything."""
     assert call.reading is not None
-    if call.meaning != "count" or call.reading.plain == EXACT:
+    if not call.tolerates_remainder:
         return Intent(call.reading.plain), ""
     if unpacks_every_piece(call) and settings.fix_uneven == "error":
         return Intent(EXACT), ""

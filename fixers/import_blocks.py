@@ -6,53 +6,52 @@ import ast
 import os
 import re
 import sys
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import lru_cache
 from itertools import pairwise
-from typing import NamedTuple
+from typing import NamedTuple, TypeGuard
 
 from split_lint.finding import Edit, Import
 from split_lint.source.document import Document
-from split_lint.source.lexing import STRING_OR_COMMENT
-from split_lint.source.nodes import ImportNode, bound_name, first_row
-from split_lint.source.parsing import parse_with_ast
+from split_lint.source.nodes import ImportNode, bound_name, first_row, imported_module
 from split_lint.source.project import Project
 
 _BLANK_LINES = re.compile(r"(?:[ \t]*(?:\r\n|\r|\n))*")
+_LINE_END = re.compile(r"\s*;?\s*(?:#.*\s*)?")
 
 
 class Line(NamedTuple):
-    """The whole rows of a statement. `text` has no indent, and ends with its line end."""
+    """The whole rows of a statement, with their line end."""
 
     start: int
     end: int
     indent: str
-    text: str
 
 
 def line_of(document: Document, statement: ast.stmt) -> Line:
     starts, last = document.line_starts, statement.end_lineno or statement.lineno
-    start, end = starts[first_row(statement) - 1], starts[last] if last < len(starts) else None
-    whole = document.code[start:end]
-    text = whole.lstrip(" \t\f")
-    return Line(start, start + len(whole), whole[: len(whole) - len(text)], text)
+    start, row = starts[first_row(statement) - 1], document.lines[first_row(statement) - 1]
+    end = starts[last] if last < len(starts) else len(document.code)
+    return Line(start, end, row.removesuffix(row.lstrip(" \t\f")))
 
 
-def import_alone_on(line: Line) -> ImportNode | None:
-    """The import statement, where the line is nothing else."""
-    return _parse_import(line.text) if line.text.startswith(("import", "from")) else None
-
-
-@lru_cache(maxsize=1024)
-def _parse_import(text: str) -> ImportNode | None:
-    tree = parse_with_ast(text)
-    node = tree.body[0] if isinstance(tree, ast.Module) and len(tree.body) == 1 else None
-    return node if isinstance(node, ImportNode) else None
+def is_lone_import(node: ast.AST, document: Document) -> TypeGuard[ImportNode]:
+    """Whether it is a plain import that has its rows to itself."""
+    if not isinstance(node, ImportNode):
+        return False
+    line, (start, end) = line_of(document, node), document.syntax.span(node)
+    is_first = start == line.start + len(line.indent) and not document.code.startswith(
+        "lazy", start
+    )
+    return is_first and _LINE_END.fullmatch(document.code, end, line.end) is not None
 
 
 @dataclass(eq=False)
 class Entry:
     node: ImportNode
+    # Those that it has after an edit.
+    names: list[ast.alias]
     # The statement with its indent and line end, and the blank lines and comments above it.
     text: str
     gap: str = ""
@@ -62,7 +61,13 @@ class Entry:
     def module(self) -> str:
         if isinstance(self.node, ast.Import):
             return self.node.names[0].name
-        return "." * self.node.level + (self.node.module or "")
+        return imported_module(self.node)
+
+    @property
+    def is_open(self) -> bool:
+        """Whether the statement can be spelled afresh, and take more names, with nothing lost."""
+        is_plain = "#" not in self.text and not any(a.asname or a.name == "*" for a in self.names)
+        return is_plain and isinstance(self.node, ast.ImportFrom)
 
 
 @dataclass(eq=False)
@@ -76,13 +81,8 @@ class Block:
     indent: str = ""
     entries: list[Entry] = field(default_factory=list)
 
-    def take(self, line: Line) -> None:
-        node = import_alone_on(line)
-        between = self.document.code[self.end : line.start]
-        gap = _BLANK_LINES.match(between)
-        assert gap is not None and node is not None
-        self.entries.append(Entry(node, line.indent + line.text, gap[0], between[gap.end() :]))
-        self.end = line.end
+    def holds(self, node: ast.AST) -> bool:
+        return any(entry.node is node for entry in self.entries)
 
     def first_import_of(self, package: str) -> Entry | None:
         return next((e for e in self.entries if e.module.partition(".")[0] == package), None)
@@ -120,9 +120,8 @@ class Block:
         return text
 
     def _without(self, entry: Entry, removed: set[str]) -> Entry | None:
-        node = entry.node
-        names = [alias for alias in node.names if bound_name(alias) not in removed]
-        if len(names) == len(node.names):
+        names = [alias for alias in entry.names if bound_name(alias) not in removed]
+        if names == entry.names:
             return entry
         return self._respelled(entry, names) if names else None
 
@@ -137,25 +136,18 @@ class Block:
         ):
             rows = "".join(f"{self.indent}    {name},{newline}" for name in spelled)
             text = f"{head}({newline}{rows}{self.indent})"
-        return Entry(entry.node, text + newline, entry.gap, entry.comments)
+        return Entry(entry.node, names, text + newline, entry.gap, entry.comments)
 
     def _add(self, entries: list[Entry], wanted: Import) -> None:
         name = wanted.name or wanted.module
         alias = ast.alias(name, None if wanted.alias == name else wanted.alias)
         for index, entry in enumerate(entries):
-            node = ast.parse(entry.text.lstrip()).body[0] if entry.module == wanted.module else None
-            if (
-                isinstance(node, ast.ImportFrom)
-                and wanted.name
-                and not alias.asname
-                and is_plain_entry(entry, node)
-            ):
-                entries[index] = self._respelled(
-                    entry, sorted([*node.names, alias], key=_member_order)
-                )
+            if entry.module == wanted.module and wanted.name and not alias.asname and entry.is_open:
+                names = sorted([*entry.names, alias], key=_member_order)
+                entries[index] = self._respelled(entry, names)
                 return
         node = ast.ImportFrom(wanted.module, [alias], 0) if wanted.name else ast.Import([alias])
-        new = self._respelled(Entry(node, ""), [alias])
+        new = self._respelled(Entry(node, [], ""), [alias])
         earlier = [i for i, entry in enumerate(entries) if self._order(entry) <= self._order(new)]
         index = earlier[-1] + 1 if earlier else 0
         # In an unsorted block, what stands before the package's first import may set the path.
@@ -181,11 +173,21 @@ class Block:
         )
 
 
-def is_plain_entry(entry: Entry, node: ImportNode) -> bool:
-    """Whether the statement can be spelled afresh, and take more names, with nothing lost."""
-    return not STRING_OR_COMMENT.search(entry.text) and not any(
-        a.asname or a.name == "*" for a in node.names
-    )
+def blocks_among(document: Document, project: Project, body: Iterable[ast.AST]) -> list[Block]:
+    blocks: list[Block] = []
+    block: Block | None = None
+    for node in body:
+        if not is_lone_import(node, document):
+            block = None
+            continue
+        start, end, indent = line_of(document, node)
+        if block is None or not document.same_section(block.start, start):
+            blocks.append(block := Block(document, project, start, start, indent))
+        between = document.code[block.end : start]
+        comments = _BLANK_LINES.sub("", between, count=1)
+        gap, block.end = between.removesuffix(comments), end
+        block.entries.append(Entry(node, node.names, document.code[start:end], gap, comments))
+    return blocks
 
 
 @lru_cache(maxsize=4096)

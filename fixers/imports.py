@@ -22,17 +22,12 @@ from split_lint.source.index.questions import Questions
 from split_lint.source.lexing import STRING_OR_COMMENT
 from split_lint.source.nodes import (
     Definition,
-    ImportNode,
     bound_name,
     dotted_name,
-    imported_module,
-    imported_path,
     name_bound_by,
 )
 from split_lint.source.project import project_of
 from split_lint.source.syntax import Found
-
-_MODULE_NAMES = {"keras.ops": Import("keras", "ops", "ops")}
 
 
 class Imports:
@@ -80,25 +75,17 @@ class Imports:
             self._present |= {found} if found else set()
             preferred = preferred or name or module
             preferred = f"_{preferred}" if name and not found and self._meets_a_star else preferred
-            aliases = (
-                preferred + "_" * n
-                if "." not in preferred or not n
-                else preferred.replace(".", "_") + "_" * n
-                for n in count()
-            )
-            self._bindings[module, name] = found or Import(
-                module, name, next(filter(self._is_free, aliases))
-            )
+            aliases = (preferred + "_" * n for n in count())
+            new = found or Import(module, name, next(filter(self._is_free, aliases)))
+            self._bindings[module, name] = new
         return self._bindings[module, name]
 
     @cached_property
     def _meets_a_star(self) -> bool:
         """Whether a star import could replace a new name, or pass it on. None takes `_name`."""
         syntax = self.document.syntax
-        for node in (found.node for found in syntax.statements(ast.ImportFrom)):
-            assert isinstance(node, ast.ImportFrom)
-            if node.names[0].name == "*" and not library_of(imported_module(node)):
-                return True
+        if any(i.member == "*" and not library_of(i.module) for i in syntax.imports):
+            return True
         assignments = (node for node in syntax.module.body if isinstance(node, ast.Assign))
         listed = (node.value for node in assignments if dotted_name(node.targets[0]) == "__all__")
         names_its_exports = any(isinstance(value, ast.List | ast.Tuple) for value in listed)
@@ -106,18 +93,14 @@ class Imports:
 
     def module(self, module: str) -> tuple[str, Import]:
         """The text that names a module, and the import that it takes."""
-        if module in _MODULE_NAMES:
-            parent, name, _ = _MODULE_NAMES[module]
-            if not any(self._imported(parent, name)) and any(self._imported(parent, None)):
-                return f"{(whole := self.binding(parent, None)).alias}.{name}", whole
-            return (part := self.binding(parent, name)).alias, part
         parent, _, name = module.rpartition(".")
-        if any(self._imported(parent, name)):
+        if module == "keras.ops" and any(self._imported(parent, None)):
+            return self.member(parent, name)
+        if module == "keras.ops" or any(self._imported(parent, name)):
             return (part := self.binding(parent, name)).alias, part
-        alias = (
-            short_module(module) if "." not in short_module(module) else module.replace(".", "_")
-        )
-        return (whole := self.binding(module, None, alias)).alias, whole
+        short = short_module(module)
+        whole = self.binding(module, None, module.replace(".", "_") if "." in short else short)
+        return whole.alias, whole
 
     def member(self, module: str, name: str) -> tuple[str, Import]:
         """The text that names a module's function, and the import that it takes."""
@@ -126,19 +109,12 @@ class Imports:
         return f"{(whole := self.binding(module, None)).alias}.{name}", whole
 
     def _imported(self, module: str, name: str | None) -> Iterator[Import]:
-        for node in self._imports_above:
-            is_from = isinstance(node, ast.ImportFrom)
-            for alias in node.names:
-                whole = imported_module(node) if isinstance(node, ast.ImportFrom) else alias.name
-                source = whole, alias.name if is_from else None
-                if source == (module, name) and (is_from or alias.asname or "." not in module):
-                    yield Import(module, name, bound_name(alias))
-
-    @cached_property
-    def _imports_above(self) -> list[ImportNode]:
         syntax = self.document.syntax
-        imports = (node for node in syntax.module.body if isinstance(node, ImportNode))
-        return [node for node in imports if syntax.span(node)[1] <= self._needed_before]
+        for statement, alias, *source in syntax.imports:
+            is_wanted = source == [module, name] and (name or alias.asname or "." not in module)
+            is_above = is_wanted and syntax.span(alias)[1] <= self._needed_before
+            if is_above and statement.above is syntax.module:
+                yield Import(module, name, bound_name(alias))
 
     @cached_property
     def usual_quote(self) -> str:
@@ -158,15 +134,11 @@ class Imports:
 
     def _is_only_binding(self, name: str) -> bool:
         """Each cell of a notebook may repeat an import."""
-        imports = (found.node for found in self.document.syntax.statements(ast.ImportFrom))
-        paths = {
-            a: imported_path(n, a) for n in imports if isinstance(n, ImportNode) for a in n.names
+        paths: dict[ast.AST, str] = {
+            i.alias: i.path for i in self.document.syntax.imports if i.member
         }
         binders = (node for node in self._nodes_named(name) if name_bound_by(node) == name)
-        return (
-            len({paths.get(node, node) if type(node) is ast.alias else node for node in binders})
-            <= 1
-        )
+        return len({paths.get(node, node) for node in binders}) <= 1
 
     def edits_in_cell(self, rewrites: Sequence[Rewrite]) -> list[Edit]:
         """As `edits`, for rewrites in one cell of a notebook. No other cell changes."""
@@ -197,9 +169,7 @@ class Imports:
         home = self._home_block() if added else None
         changes: dict[int, tuple[Block, set[str]]] = {home.start: (home, set())} if home else {}
         for binder, names in removed.items():
-            assert isinstance(binder.node, ast.stmt)
-            is_home = home and home.start <= line_of(self.document, binder.node).start < home.end
-            block = home if home and is_home else self._orphans.block_of(binder)
+            block = home if home and home.holds(binder.node) else self._orphans.block_of(binder)
             changes.setdefault(block.start, (block, set()))[1].update(names)
         edits = [
             block.edit(added if block is home else [], names) for block, names in changes.values()

@@ -6,10 +6,11 @@ import ast
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from functools import cache
 from itertools import islice
 
 from split_lint.finding import Rewrite
-from split_lint.fixers.import_blocks import Block, import_alone_on, line_of
+from split_lint.fixers.import_blocks import Block, blocks_among, is_lone_import
 from split_lint.source.document import Document
 from split_lint.source.index.questions import Questions
 from split_lint.source.lexing import comments
@@ -22,8 +23,7 @@ class Orphans:
     def __init__(self, document: Document, project: Project, questions: Questions) -> None:
         self._questions = questions
         self._document, self._project = document, project
-        self._is_removable: dict[tuple[str, ast.AST], bool] = {}
-        self._first_users: dict[tuple[str, ast.AST, int], list[int]] = {}
+        self.is_removable, self._users = cache(self._is_removable), cache(self._first_users)
 
     def find(self, rewrites: Sequence[Rewrite], kept: set[str]) -> Iterator[tuple[str, Found]]:
         """Each name that only these rewrites used, with the import that binds it."""
@@ -32,48 +32,31 @@ class Orphans:
             for name in {*rewrite.releases} - kept:
                 starts[name].add(rewrite.edit.start)
         for name, released in starts.items():
-            for binder in self._binders(name):
-                users = self._users(name, binder, len(released) + 1)
-                if users and released.issuperset(users) and self._is_alone(binder.node):
-                    yield name, binder
+            for binder, alias, *_ in self._document.syntax.imports:
+                if bound_name(alias) == name and is_lone_import(binder.node, self._document):
+                    users = self._users(name, binder, len(released) + 1)
+                    yield from [(name, binder)] if users and released.issuperset(users) else ()
 
-    def _binders(self, name: str) -> Iterator[Found]:
-        for found in self._document.syntax.statements(ast.Import, ast.ImportFrom):
-            if isinstance(found.node, ImportNode) and name in map(bound_name, found.node.names):
-                yield found
-
-    def _is_alone(self, statement: ast.AST) -> bool:
-        assert isinstance(statement, ast.stmt)
-        return import_alone_on(line_of(self._document, statement)) is not None
-
-    def _users(self, name: str, binder: Found, most: int) -> list[int]:
+    def _first_users(self, name: str, binder: Found, most: int) -> list[int]:
         """Where the name is first used, in the function or module in which it is imported."""
-        key, syntax = (name, binder.node, most), self._document.syntax
-        if key not in self._first_users:
-            owner = next(n for n in binder.around() if isinstance(n, Definition | ast.Module))
-            starts = (
-                syntax.span(found.node)[0]
-                for found in syntax.mentions(name)
-                if type(found.node) is ast.Name and owner in found.around()
-            )
-            self._first_users[key] = list(islice(starts, most))
-        return self._first_users[key]
+        syntax = self._document.syntax
+        owner = next(n for n in binder.around() if isinstance(n, Definition | ast.Module))
+        starts = (
+            syntax.span(found.node)[0]
+            for found in syntax.mentions(name)
+            if type(found.node) is ast.Name and owner in found.around()
+        )
+        return list(islice(starts, most))
 
-    def is_removable(self, name: str, binder: Found) -> bool:
+    def _is_removable(self, name: str, binder: Found) -> bool:
         """A conditional import may be there to test for the library, and a comment must stay."""
-        if (name, binder.node) not in self._is_removable:
-            assert isinstance(binder.node, ast.stmt)
-            line = line_of(self._document, binder.node)
-            entry = next(
-                e for e in self.block_of(binder).entries if e.text == line.indent + line.text
-            )
-            self._is_removable[name, binder.node] = (
-                isinstance(binder.above, Definition | ast.Module)
-                and "#" not in entry.text + entry.comments
-                and not self._is_used_in_text(name)
-                and not self._is_exported(name, binder)
-            )
-        return self._is_removable[name, binder.node]
+        entry = next(e for e in self.block_of(binder).entries if e.node is binder.node)
+        return (
+            isinstance(binder.above, Definition | ast.Module)
+            and "#" not in entry.text + entry.comments
+            and not self._is_used_in_text(name)
+            and not self._is_exported(name, binder)
+        )
 
     def _is_used_in_text(self, name: str) -> bool:
         """Whether a magic, a type comment, a doctest or a string may use the imported name."""
@@ -93,26 +76,10 @@ class Orphans:
 
     def block_of(self, binder: Found) -> Block:
         """The run of imports that this one stands in."""
-        document, above = self._document, binder.above
-        assert above is not None and isinstance(binder.node, ast.stmt)
-        siblings = next(block for block in blocks_of(above) if binder.node in block)
-        body = [node for node in siblings if isinstance(node, ast.stmt)]
-        start = line_of(document, binder.node).start
-
-        def is_member(statement: ast.stmt) -> bool:
-            line = line_of(document, statement)
-            return document.same_section(line.start, start) and import_alone_on(line) is not None
-
-        first = body.index(binder.node)
-        while first and is_member(body[first - 1]):
-            first -= 1
-        head = line_of(document, body[first])
-        block = Block(document, self._project, head.start, head.start, head.indent)
-        for statement in body[first:]:
-            if not is_member(statement):
-                break
-            block.take(line_of(document, statement))
-        return block
+        assert binder.above is not None
+        siblings = next(body for body in blocks_of(binder.above) if binder.node in body)
+        blocks = blocks_among(self._document, self._project, siblings)
+        return next(block for block in blocks if block.holds(binder.node))
 
 
 def _looks_like_code(string: str, name: str) -> bool:

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import ast
-from dataclasses import dataclass, field
+from typing import NamedTuple
 
-from split_lint.fixers.import_blocks import Block, Line, import_alone_on, line_of
+from split_lint.fixers.import_blocks import Block, Line, blocks_among, is_lone_import, line_of
 from split_lint.source.document import Document
 from split_lint.source.nodes import dotted_name, last_name, text_of
 from split_lint.source.project import Project
@@ -13,33 +13,29 @@ from split_lint.source.project import Project
 _PATH_CHANGERS = ("path.append", "path.extend", "path.insert", "addsitedir", "os.chdir")
 
 
-@dataclass
-class Preamble:
-    blocks: list[Block] = field(default_factory=list)
+class Preamble(NamedTuple):
+    blocks: list[Block]
     # What must stay above every import, and the first statement that is no import.
-    docstring: Line | None = None
-    first: ast.stmt | None = None
+    docstring: Line | None
+    first: ast.stmt | None
 
 
 def read_preamble(document: Document, project: Project, after: int, before: int) -> Preamble:
     """Other statements do not end it until the offset `after`. It ends by the offset `before`."""
-    preamble, body = Preamble(), document.syntax.module.body
-    block: Block | None = None
+    body, docstring, first = document.syntax.module.body, None, None
+    top: list[ast.stmt] = []
     for statement in body:
         line = line_of(document, statement)
-        if line.end <= before and import_alone_on(line):
-            if block is None or not document.same_section(block.start, line.start):
-                preamble.blocks.append(block := Block(document, project, line.start, line.start))
-            block.take(line)
+        top += [statement] if line.end <= before else []
+        if line.end <= before and is_lone_import(statement, document):
             continue
-        block = None
         if line.end <= before and _must_lead(statement, is_first=statement is body[0]):
-            preamble.docstring = line
+            docstring = line
         elif line.start >= after:
-            preamble.first = preamble.first or (None if _is_magic(statement) else statement)
+            first = first or (None if _is_magic(statement) else statement)
             if line.end > before or not _may_stand_among_imports(statement):
                 break
-    return preamble
+    return Preamble(blocks_among(document, project, top), docstring, first)
 
 
 def _must_lead(statement: ast.stmt, is_first: bool) -> bool:
@@ -72,9 +68,7 @@ def _may_stand_among_imports(statement: ast.stmt) -> bool:
 def path_is_set_at(document: Document) -> int:
     """Where the first statement starts that follows all changes of the path; 0 for none."""
     syntax = document.syntax
-    rows = sorted(
-        {row for word in ("path", "addsitedir", "chdir") for row in syntax.rows_with(word)}
-    )
+    rows = syntax.rows_with("path", "addsitedir", "chdir")
     changes = [found for found in syntax.nodes_on(rows) if _sets_path(found.node)]
     if not changes:
         return 0

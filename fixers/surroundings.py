@@ -10,7 +10,8 @@ from split_lint.analysis.domain.origins import CLAIM, has_gradient
 from split_lint.analysis.domain.values import Array
 from split_lint.source.document import Document
 from split_lint.source.index.questions import Questions
-from split_lint.source.nodes import Definition, ImportNode, bound_name, walk
+from split_lint.source.nodes import Definition, bound_name, walk
+from split_lint.source.syntax import Syntax
 
 # Compilers that take a function over, and cannot call the API.
 _COMPILER_NAMES = ("numba", "triton")
@@ -27,10 +28,8 @@ class Surroundings:
 
     @cached_property
     def _compiled_rows(self) -> list[range]:
-        code = self._document.code
-        if not any(word in code for word in _COMPILER_NAMES):
-            return []
-        return _compiled_rows(self._document.syntax.module)
+        syntax = self._document.syntax
+        return _compiled_rows(syntax) if any(w in syntax.text for w in _COMPILER_NAMES) else []
 
     def may_be_overridden(self, call: SplitCall) -> bool:
         """Whether the reading rests on an attribute or method that another file sets otherwise."""
@@ -68,19 +67,14 @@ class Surroundings:
 
     @cached_property
     def _is_annotated(self) -> bool:
-        found = self._document.syntax.statements(ast.FunctionDef)
-        functions = [f.node for f in found if isinstance(f.node, ast.FunctionDef)]
+        functions = [node for node, _ in self._document.syntax.statements(ast.FunctionDef)]
         is_whole = all(function.returns or function.name == "__init__" for function in functions)
         return is_whole and any(function.returns for function in functions)
 
 
-def _compiler_names(nodes: list[ast.AST], assignments: list[ast.Assign]) -> set[str]:
-    compilers: set[str] = set()
-    for node in nodes:
-        for alias in node.names if isinstance(node, ImportNode) else ():
-            path = f"{getattr(node, 'module', '')}.{alias.name}"
-            if not {*path.split(".")}.isdisjoint(_COMPILER_NAMES):
-                compilers.add(bound_name(alias))
+def _compiler_names(syntax: Syntax, assignments: list[ast.Assign]) -> set[str]:
+    imports = (i for i in syntax.imports if {*i.path.split(".")} & {*_COMPILER_NAMES})
+    compilers = {bound_name(imported.alias) for imported in imports}
     # `from numba import *`, and decorators of the file's own, such as `fast = njit(cache=True)`.
     compilers |= {"jit", "njit"} if "*" in compilers else set()
     for assignment in assignments:
@@ -89,10 +83,10 @@ def _compiler_names(nodes: list[ast.AST], assignments: list[ast.Assign]) -> set[
     return compilers
 
 
-def _compiled_rows(tree: ast.Module) -> list[range]:
-    nodes = list(walk(tree))
+def _compiled_rows(syntax: Syntax) -> list[range]:
+    nodes = list(walk(syntax.module))
     assignments = [node for node in nodes if isinstance(node, ast.Assign)]
-    compilers = _compiler_names(nodes, assignments)
+    compilers = _compiler_names(syntax, assignments)
     definitions = [node for node in nodes if isinstance(node, Definition)]
     taken: list[ast.stmt | ast.expr] = [
         node for node in definitions if _words(*node.decorator_list) & compilers

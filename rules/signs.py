@@ -185,7 +185,7 @@ def index_fault(call: SplitCall, reading: Reading) -> str | None:
 
 def forbidden_edit(call: SplitCall) -> InPlaceEdit | None:
     """How a piece is edited in place, where autograd would refuse that."""
-    source, reading = call.array_value, call.reading and call.reading.plain
+    source, reading = call.array_value, call.plain_reading
     is_api_twin = call.function.library == "api" and call.library == "torch"
     is_guarded = call.function.guards_pieces or (
         is_api_twin and reading in (ALLOW_FEWER, SIZE, LENGTHS)

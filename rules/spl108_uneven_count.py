@@ -53,12 +53,7 @@ def check(call: SplitCall) -> Problem | None:
 
 def _leaves_remainder(call: SplitCall, length: Expr, count: int) -> bool:
     """`2 * d + 1` is odd whatever `d` is."""
-    if (
-        call.reading is None
-        or call.reading.plain != EXACT
-        or length.value is not None
-        or not call.kind_is_proven
-    ):
+    if call.plain_reading != EXACT or length.value is not None or not call.kind_is_proven:
         return False
     constant = length.substitute(lambda _: Expr.of(0)).value or 0
     return constant % count != 0 and (length - constant).divided_by(count) is not None

@@ -3,7 +3,7 @@ from __future__ import annotations
 from split_lint.analysis.call import Intent, SplitCall
 from split_lint.rules import signs, wording
 from split_lint.rules.base import Problem, rule
-from split_lint.semantics.partition import EXACT, SIZE
+from split_lint.semantics.partition import SIZE
 from split_lint.semantics.symbolic import Expr
 
 _WIDTHS = ("channels", "chs", "dim", "features", "size", "width")
@@ -109,7 +109,7 @@ def _name_sign(call: SplitCall, number: Expr) -> str | None:
         return None
     name = signs.pieces_are_called(call, thing)
     # One piece for each row would be an exact split, not one that tolerates a remainder.
-    tolerates = call.reading is not None and call.reading.plain != EXACT
+    tolerates = call.tolerates_remainder
     # A batch that is zipped with its items' labels or places is cut into those items.
     is_looped = call.uses.iterated and "paired" not in call.uses.of_pieces
     if name is None and tolerates and is_looped and thing in signs.KINDS_OF_PIECE:

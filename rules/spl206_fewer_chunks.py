@@ -19,7 +19,7 @@ def check(call: SplitCall) -> Problem | None:
     processed and joined again are not reported.
     """
     count, pieces = call.number, call.pieces
-    if call.reading is None or call.reading.plain != ALLOW_FEWER or not count or not pieces:
+    if call.plain_reading != ALLOW_FEWER or not count or not pieces:
         return None
     if pieces.count == count.value or call.uses.unpackings or call.uses.count_is_tested:
         return None

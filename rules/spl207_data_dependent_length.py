@@ -21,7 +21,7 @@ def check(call: SplitCall) -> Problem | None:
     name = call.argument_name
     call = call.assuming_int() if signs.counted_thing(name) or name in ("k", "n") else call
     symbol, count = signs.varying_symbol(call.length), call.number
-    if call.reading is None or call.reading.plain != EXACT or symbol is None or count is None:
+    if call.plain_reading != EXACT or symbol is None or count is None:
         return None
     if count.value == 1 or symbol in count.symbols or signs.remainder_is_checked(call, count):
         return None

@@ -7,7 +7,6 @@ from split_lint.analysis.domain import origins
 from split_lint.analysis.domain.values import Float
 from split_lint.rules import signs, wording
 from split_lint.rules.base import Problem, rule
-from split_lint.semantics.partition import EXACT
 
 
 @rule(
@@ -22,18 +21,13 @@ def check(call: SplitCall) -> Problem | None:
     fewer than 100 items. A whole float, such as the result of `np.ceil`, is not reported.
     """
     value = call.value
-    if (
-        not isinstance(value, Float)
-        or value.whole
-        or call.meaning != "count"
-        or call.reading is None
-    ):
+    if not isinstance(value, Float) or value.whole or call.meaning != "count":
         return None
     if value.number is not None:
         if not math.isfinite(value.number) or value.number == int(value.number):
             return None
         sign = f"it is {value.number:g}, which is silently cut down to {int(value.number)}"
-    elif (ratio := origins.ratio(call.origin)) and call.reading.plain != EXACT:
+    elif (ratio := origins.ratio(call.origin)) and call.tolerates_remainder:
         if ratio[0].divided_by(ratio[1]) or signs.remainder_is_checked(call, ratio[1]):
             return None
         sign = "`/` gives a fraction, which is silently cut down"

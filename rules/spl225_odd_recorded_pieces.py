@@ -79,7 +79,7 @@ def _short(call: SplitCall, pieces: Pieces) -> str | None:
         return f"the last piece is shorter, but they are joined along axis {joined}"
     if use := signs.piece_use(call, "stacked"):
         return f"the last piece is shorter, but {use}"
-    if call.reading and call.reading.plain == ALLOW_FEWER and (call.uses.unpacked or 0) > 2:
+    if call.plain_reading == ALLOW_FEWER and (call.uses.unpacked or 0) > 2:
         return "the last piece is shorter than the others that are unpacked with it"
     if _is_left_by_ranks(call):
         return "the last piece is a remainder, which no rank reads"

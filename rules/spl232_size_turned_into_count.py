@@ -3,7 +3,7 @@ from __future__ import annotations
 from split_lint.analysis.call import Intent, SplitCall
 from split_lint.rules import signs
 from split_lint.rules.base import Problem, rule
-from split_lint.semantics.partition import EXACT, SIZE
+from split_lint.semantics.partition import SIZE
 from split_lint.semantics.symbolic import Expr, Quotient
 
 _SPANS = """
@@ -25,14 +25,7 @@ def check(call: SplitCall) -> Problem | None:
     only a limit. It is reported where the same size also lays out something else: as a range's
     step, times a loop's index, or in another split.
     """
-    if (
-        call.meaning != "count"
-        or not call.reading
-        or call.reading.plain == EXACT
-        or not call.number
-    ):
-        return None
-    if (sides := _rounded_up(call.number)) is None:
+    if not (call.tolerates_remainder and call.number and (sides := _rounded_up(call.number))):
         return None
     whole, size = sides
     if {(size, whole), (size, None)}.isdisjoint(call.context.strides):

@@ -25,9 +25,7 @@ def check(call: SplitCall) -> Problem | None:
     if not rest or call.premise or is_constant or call.meaning == "size":
         return None
     call = call.assumed or call
-    most = call.piece_count or (
-        call.number if call.reading and call.reading.plain == ALLOW_FEWER else None
-    )
+    most = call.piece_count or (call.number if call.plain_reading == ALLOW_FEWER else None)
     if most is None or most.value != call.uses.unpackings[0].count:
         return None
     return Problem(

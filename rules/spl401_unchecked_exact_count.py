@@ -17,7 +17,7 @@ def check(call: SplitCall) -> Problem | None:
     """
     call = call.assuming_int() if signs.counted_thing(call.argument_name) else call
     count = call.number
-    if call.reading is None or call.reading.plain != EXACT or count is None or call.outcome:
+    if call.plain_reading != EXACT or count is None or call.outcome:
         return None
     is_fixed = count.value is not None and (call.axis != 0 or call.uses.unpackings)
     is_tied = call.length is not None and bool(call.length.symbols & count.symbols)

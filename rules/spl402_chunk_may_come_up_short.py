@@ -16,7 +16,7 @@ def check(call: SplitCall) -> Problem | None:
     items, unless the length is a multiple of n or the code has checked the remainder.
     """
     count = call.number
-    if call.reading is None or call.reading.plain != ALLOW_FEWER or count is None or call.pieces:
+    if call.plain_reading != ALLOW_FEWER or count is None or call.pieces:
         return None
     reliance = signs.relies_on_count(call, count)
     # Two chunks come up short only for a length of 1.

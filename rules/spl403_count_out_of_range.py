@@ -23,17 +23,13 @@ def check(call: SplitCall) -> Problem | None:
     An `if` or `assert` on the length or the count silences it.
     """
     call = call.assuming_int()
-    if call.meaning != "count" or call.reading is None or call.context.tested or call.outcome:
+    if call.meaning != "count" or call.context.tested or call.outcome:
         return None
     return _may_be_zero(call) or _may_be_negative(call) or _may_exceed_length(call)
 
 
 def _may_be_zero(call: SplitCall) -> Problem | None:
-    if (
-        call.floor_of is None
-        or call.uses.unpacked
-        or (call.reading and call.reading.plain == EXACT)
-    ):
+    if call.floor_of is None or call.uses.unpacked or call.plain_reading == EXACT:
         return None
     dividend, divisor = call.floor_of
     is_length = dividend.symbol and (dividend == call.length or dividend.symbol.is_length)
@@ -69,7 +65,7 @@ def _may_be_negative(call: SplitCall) -> Problem | None:
 
 def _may_exceed_length(call: SplitCall) -> Problem | None:
     use = signs.piece_use(call, "needs items", "indexed")
-    if use is None or call.uses.is_filtered or not call.reading or call.reading.plain != SPREAD:
+    if use is None or call.uses.is_filtered or call.plain_reading != SPREAD:
         return None
     if call.number is None or call.number.value == 1 or origins.upper_bounds(call.origin):
         return None

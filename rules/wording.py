@@ -163,7 +163,7 @@ def fitting_reading(call: SplitCall) -> tuple[str, Intent | None]:
     """Which other library's reading would have worked, in words and as an intent."""
     if call.library == "onnx":
         return "", None
-    own = call.reading.plain if call.reading else None
+    own = call.plain_reading
     readings = [SPREAD, *EXEMPLARS] if own in (EXACT, ALLOW_FEWER) else list(EXEMPLARS)
     for reading in readings:
         if reading == own or reading.takes_list != (call.kind == "list"):

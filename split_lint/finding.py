@@ -125,8 +125,10 @@ class FileError(Exception):
         self.where = where or Location(1, 1)
 
     @staticmethod
-    def unexpected(error: Exception) -> FileError:
-        return FileError(f"split-lint failed on this file: {type(error).__name__}: {error}")
+    def of(error: Exception) -> FileError:
+        """Any other error is a fault of our own."""
+        unexpected = f"split-lint failed on this file: {type(error).__name__}: {error}"
+        return error if isinstance(error, FileError) else FileError(unexpected)
 
     @property
     def finding(self) -> Finding:

@@ -71,7 +71,7 @@ class Plugin:
         except UsageError as error:
             return [UnreadableFile(f"The settings cannot be used: {error}").finding]
         except Exception as error:
-            return [FileError.unexpected(error).finding]
+            return [FileError.of(error).finding]
 
     def _examine(self, code: str) -> list[Finding]:
         configuration = _configuration(os.getcwd(), self._families)

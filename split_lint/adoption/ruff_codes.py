@@ -8,8 +8,9 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from split_lint.adoption.changes import Changes
-from split_lint.adoption.toml_files import Key, set_key
+from split_lint.adoption.toml_files import set_key
 from split_lint.run.configuration import read_toml
+from split_lint.source.project import RUFF_FILES, ruff_key, value_at
 
 
 class RuffSettings(NamedTuple):
@@ -18,17 +19,12 @@ class RuffSettings(NamedTuple):
 
     @staticmethod
     def read(path: Path) -> RuffSettings | None:
-        if not path.is_file():
-            return None
-        table: Any = read_toml(str(path))
-        for name in _prefix(path):
-            table = table.get(name) if isinstance(table, dict) else None
+        table = value_at(read_toml(str(path)), *ruff_key(str(path))) if path.is_file() else None
         return RuffSettings(path, table) if isinstance(table, dict) else None
 
     @property
     def own_codes(self) -> list[str] | None:
-        lint = self.table.get("lint")
-        codes = lint.get("external") if isinstance(lint, dict) else None
+        codes = value_at(self.table, "lint", "external")
         codes = self.table.get("external") if codes is None else codes
         return codes if isinstance(codes, list) else None
 
@@ -45,7 +41,7 @@ class RuffSettings(NamedTuple):
 
 
 def settings_in(folder: Path) -> RuffSettings | None:
-    files = (folder / name for name in (".ruff.toml", "ruff.toml", "pyproject.toml"))
+    files = (folder / name for name in RUFF_FILES)
     return next(filter(None, map(RuffSettings.read, files)), None)
 
 
@@ -67,8 +63,4 @@ def declare_codes(changes: Changes, folders: Iterable[Path]) -> None:
             lint = settings.table.get("lint")
             is_at_top = "external" in settings.table and "external" not in (lint or ())
             key = ("external",) if is_at_top else ("lint", "external")
-            set_key(changes, settings.path, (*_prefix(settings.path), *key), [*codes, "SPL"])
-
-
-def _prefix(path: Path) -> Key:
-    return ("tool", "ruff") if path.name == "pyproject.toml" else ()
+            set_key(changes, settings.path, (*ruff_key(str(settings.path)), *key), [*codes, "SPL"])

@@ -25,7 +25,7 @@ from split_lint.analysis.site import CallSite
 from split_lint.record.reading import Observation
 from split_lint.semantics.errors import EXPECTED
 from split_lint.semantics.function import Function, ValueType
-from split_lint.semantics.partition import Outcome, Pieces, Reading, Refusal, partition
+from split_lint.semantics.partition import EXACT, Outcome, Pieces, Reading, Refusal, partition
 from split_lint.semantics.symbolic import Expr, Symbol, concrete
 
 
@@ -151,8 +151,8 @@ class SplitCall:
     siblings: Siblings = field(default=Siblings())
     # In an ONNX model: the name under which the axis is declared dynamic, if the node is frozen.
     frozen_axis: str = ""
-    # Gives the same call from a run that trusts nothing which other code could change.
-    strictly: Callable[[], SplitCall | None] | None = None
+    # Gives the file's calls from a run that trusts nothing which other code could change.
+    strict_run: Callable[[], dict[CallSite, SplitCall]] | None = None
     # For a variant: what it takes for granted, in words.
     premise: str | None = None
     # The same call with a caller's arguments, or with defaults and other assumed numbers.
@@ -198,9 +198,11 @@ class SplitCall:
         """The library takes an int or a list, and only an annotation or `tolist` says which."""
         if not (self.function.on_int and self.function.on_list and origins.is_claimed(self.origin)):
             return False
-        # A number that the array's own shape is made of cannot be a list.
-        in_shape = {symbol for dim in shape_of(self.array_value).dims for symbol in dim.symbols}
-        return self.number is None or not self.number.symbols <= in_shape
+        return self.number is None or not self.is_in_shape(self.number)
+
+    def is_in_shape(self, number: Expr) -> bool:
+        """What the array's own shape is made of cannot be a list."""
+        return number.symbols <= {s for dim in shape_of(self.array_value).dims for s in dim.symbols}
 
     @property
     def value(self) -> Value | None:
@@ -217,6 +219,15 @@ class SplitCall:
     @property
     def meaning(self) -> str:
         return self.reading.meaning if self.reading else "unknown"
+
+    @property
+    def tolerates_remainder(self) -> bool:
+        """Whether it is a split by a count that need not divide the axis."""
+        return self.meaning == "count" and self.plain_reading != EXACT
+
+    @property
+    def plain_reading(self) -> Reading | None:
+        return self.reading and self.reading.plain
 
     @cached_property
     def number(self) -> Expr | None:

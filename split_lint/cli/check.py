@@ -64,7 +64,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="FILE",
         help="write the findings or the diff here, not to stdout",
     )
-    output.add_argument("--color", choices=("auto", "always", "never"), default="auto")
+    options.add_color_argument(output)
     output.add_argument("--statistics", action="store_true", help="count the findings of each rule")
     output.add_argument(
         "--fail-on", choices=CHOICES["fail-on"], help="the least severity that gives exit code 1"
@@ -321,10 +321,7 @@ class _Check:
             for path, old, new in self._new_copies.diffs() if self._new_copies else ():
                 print_diff(path, old, new, paint, stream)
         failures = [item for item in self._findings if item[1].code.startswith("SPL0")]
-        for line in text_formats.concise(
-            failures, Palette(sys.stderr, self._arguments.color), False
-        ):
-            print(line, file=sys.stderr)
+        text_formats.print_failures(failures, self._arguments.color)
         if not self._arguments.quiet:
             lines = [f"Would fix {counted(self._changes, 'call')}.", *self._uneven_hint]
             print(*lines, *self._copy_hints, sep="\n", file=sys.stderr)

@@ -27,7 +27,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "-q", "--quiet", action="store_true", help="print the changed meanings and nothing else"
     )
-    parser.add_argument("--color", choices=("auto", "always", "never"), default="auto")
+    options.add_color_argument(parser)
     parser.add_argument("--output-format", choices=("text", "json"), default="text")
     options.add_settings_arguments(parser)
 
@@ -102,8 +102,7 @@ def run(arguments: argparse.Namespace) -> int:
     pairs = file_pairs(arguments.old, arguments.new, options.configuration_from(arguments))
     tasks = [task for pair in pairs for task in pair if task]
     reports = {
-        task.path: report
-        for task, report in runner.run(cuts_in, tasks, None, quiet=arguments.quiet)
+        t.path: report for t, report in runner.in_order(cuts_in, tasks, quiet=arguments.quiet)
     }
 
     def cuts(task: Task | None) -> list[_Placed]:
@@ -116,11 +115,8 @@ def run(arguments: argparse.Namespace) -> int:
         print(machine_formats.dump(list(map(_as_json, rows))))
     else:
         _print(rows, Palette(sys.stdout, arguments.color), arguments.quiet)
-    failures = sorted(
-        (path, finding) for path, report in reports.items() for finding in report.findings
-    )
-    for line in text_formats.concise(failures, Palette(sys.stderr, arguments.color), False):
-        print(line, file=sys.stderr)
+    failures = [(path, finding) for path, report in reports.items() for finding in report.findings]
+    text_formats.print_failures(failures, arguments.color)
     if not arguments.quiet:
         sys.stdout.flush()
         accepted = f", {tally['accepted']} accepted" if tally["accepted"] else ""

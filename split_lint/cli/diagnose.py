@@ -35,7 +35,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="run the test at most this often (default: 50)",
     )
     parser.add_argument("-q", "--quiet", action="store_true", help="show no progress")
-    parser.add_argument("--color", choices=("auto", "always", "never"), default="auto")
+    options.add_color_argument(parser)
     parser.add_argument("--output-format", choices=("text", "json"), default="text")
 
 

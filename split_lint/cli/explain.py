@@ -43,7 +43,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         choices=sorted(catalog.METHOD_LIBRARIES),
         help="whose method `x.split(...)` is (default: torch)",
     )
-    parser.add_argument("--color", choices=("auto", "always", "never"), default="auto")
+    options.add_color_argument(parser)
     options.add_settings_arguments(parser)
 
 

@@ -11,11 +11,11 @@ from pathlib import Path
 
 from split_lint.adoption import gate, hooks, ruff_codes
 from split_lint.adoption.changes import Changes
-from split_lint.cli import text_formats
+from split_lint.cli import options, text_formats
 from split_lint.cli.diffs import print_diff
 from split_lint.cli.remarks import settings_remarks
 from split_lint.cli.terminal import Palette, counted, shown_path
-from split_lint.run import runner
+from split_lint.run import jobs, runner
 from split_lint.run.baselines import Baselines
 from split_lint.run.configuration import Configuration, is_module_name
 from split_lint.run.task import Report, Task
@@ -26,13 +26,7 @@ from split_lint.source.project import nearest_root
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--diff", action="store_true", help="print the changes, and write nothing")
-    parser.add_argument("--color", choices=("auto", "always", "never"), default="auto")
-
-
-def _work(task: Task, data: bytes) -> Report:
-    from split_lint.run import jobs
-
-    return jobs.survey(task, data)
+    options.add_color_argument(parser)
 
 
 def run(arguments: argparse.Namespace) -> int:
@@ -44,7 +38,7 @@ def run(arguments: argparse.Namespace) -> int:
     tasks = [
         baselines.attached(t) if os.path.isfile(t.settings.baseline or "") else t for t in tasks
     ]
-    reports = sorted(runner.run(_work, tasks, None), key=lambda item: item[0].path)
+    reports = runner.in_order(jobs.survey, tasks)
     changes, paint = Changes(), Palette(sys.stdout, arguments.color)
     ruff_codes.declare_codes(changes, _folders_of(paths, root))
     known = gate.set_up(changes, root, reports)

@@ -29,7 +29,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--write", action="store_true", help="apply the changes, instead of printing a diff"
     )
     options.add_fix_uneven_argument(parser)
-    parser.add_argument("--color", choices=("auto", "always", "never"), default="auto")
+    options.add_color_argument(parser)
     options.add_file_arguments(parser)
 
 
@@ -37,9 +37,7 @@ def run(arguments: argparse.Namespace) -> int:
     stdin = options.read_stdin(arguments)
     tasks = options.tasks_from(arguments, stdin)
     job = partial(migrate, target=arguments.to, source=arguments.source)
-    reports = sorted(
-        runner.run(job, tasks, arguments.jobs, quiet=arguments.quiet), key=lambda item: item[0].path
-    )
+    reports = runner.in_order(job, tasks, arguments.jobs, arguments.quiet)
     outcomes: Counter[str] = Counter()
     failures = []
     for task, report in reports:
@@ -64,8 +62,7 @@ def run(arguments: argparse.Namespace) -> int:
                 print(f"{text_formats.place(task.path, where)}: {label}: {note}", file=sys.stderr)
     if stdin is not None and arguments.write:
         sys.stdout.buffer.write((reports[0][1].new if reports else None) or stdin)
-    for line in text_formats.concise(failures, Palette(sys.stderr, arguments.color), False):
-        print(line, file=sys.stderr)
+    text_formats.print_failures(failures, arguments.color)
     if not arguments.quiet:
         done = counted(outcomes["native"] + outcomes["explicit"], "call")
         print(

@@ -81,6 +81,10 @@ def add_rule_arguments(parser: argparse.ArgumentParser) -> None:
     )
 
 
+def add_color_argument(group: argparse._ActionsContainer) -> None:
+    group.add_argument("--color", choices=("auto", "always", "never"), default="auto")
+
+
 def add_fix_style_argument(group: argparse._ActionsContainer) -> None:
     group.add_argument(
         "--fix-style",

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
@@ -29,6 +30,11 @@ def _headline(finding: Finding, paint: Palette, unsafe: bool) -> str:
 def concise(findings: Located, paint: Palette, unsafe: bool) -> Iterator[str]:
     for path, finding in findings:
         yield f"{paint('bold', place(path, finding.start))}: {_headline(finding, paint, unsafe)}"
+
+
+def print_failures(failures: Located, color: str = "auto") -> None:
+    for line in concise(failures, Palette(sys.stderr, color), False):
+        print(line, file=sys.stderr)
 
 
 def full(findings: Located, paint: Palette, unsafe: bool) -> Iterator[str]:

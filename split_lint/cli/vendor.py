@@ -16,6 +16,7 @@ from split_lint.run.configuration import is_module_name, read_toml, suggestion
 from split_lint.semantics.names import API_NAMES
 from split_lint.source.copies import libraries_of_copy
 from split_lint.source.index.questions import Questions
+from split_lint.source.modules import packages_around
 from split_lint.vendoring.copies import LIBRARIES
 from split_lint.vendoring.files import new_content, present_text
 
@@ -88,11 +89,7 @@ def _pyproject_for(target: Path) -> Path:
 
 
 def _module_name(target: Path, root: Path) -> str:
-    packages = [
-        folder
-        for folder in target.parents
-        if root in folder.parents and (folder / "__init__.py").is_file()
-    ]
+    packages = [Path(folder) for folder in packages_around(str(target), str(root))]
     parts = target.relative_to(root).with_suffix("").parts
     if "src" in parts[:-1] and not (packages and packages[-1].name == "src"):
         parts = parts[parts.index("src") + 1 :]

@@ -4,17 +4,17 @@ from __future__ import annotations
 
 import ast
 from collections.abc import Sequence
-from itertools import accumulate
 
 from split_lint.diagnosis.attempts import Attempt
 from split_lint.diagnosis.places import place_of
 from split_lint.diagnosis.trial import Call
+from split_lint.porting.arithmetic import differences, listed, operand, running_totals
 from split_lint.record.recuts import Recut
+from split_lint.semantics.catalog import usual_split
+from split_lint.semantics.function import short_module
 
-_USUAL_ALIASES = {"numpy": "np", "jax": "jnp", "mlx": "mx", "keras": "ops", "tensorflow": "tf"}
 # Stands for the array that the call is given, until it is known how often that is needed.
-_INPUT = "<input>"
-_TAKE_LENGTHS = ("torch", "tensorflow", "paddle")
+_INPUT = "__input__"
 _RESHAPE_BY_FUNCTION = ("tensorflow", "keras", "paddle")
 
 
@@ -45,22 +45,21 @@ def cure(attempt: Attempt) -> str:
 class _Writer:
     def __init__(self, call: Call, node: ast.Call) -> None:
         self._call, self._library = call, call.library
-        self._module = _USUAL_ALIASES.get(call.library, call.library)
+        usual = usual_split(call.library)
+        self._module = short_module(usual.modules[0]).removeprefix("keras.")
+        self._takes_lengths = usual.on_list is not None and usual.on_list.meaning == "lengths"
         self._arguments = [*node.args, *(keyword.value for keyword in node.keywords)]
-        if call.is_method and isinstance(node.func, ast.Attribute):
-            self._array = ast.unparse(node.func.value)
-        else:
-            self._array = ast.unparse(self._arguments.pop(0))
-            if isinstance(node.func, ast.Attribute) and not call.function.startswith("split_by"):
-                self._module = ast.unparse(node.func.value)
-        self.given, self._array = self._array, _INPUT
+        holder = ast.unparse(node.func.value) if isinstance(node.func, ast.Attribute) else ""
+        self.given = holder if holder and call.is_method else ast.unparse(self._arguments.pop(0))
+        if holder and not call.is_method and not call.function.startswith("split_by"):
+            self._module = holder
         self.unnamed: list[str] = []
 
     def cut(self, recut: Recut) -> str:
         call, axis = self._call, recut.axis
         is_even = len(set(recut.lengths)) == 1
         after = [] if recut.merges else self._sizes(axis + 1, None)
-        array, rank = self._array, axis + 1 if recut.merges else len(call.shape)
+        array, rank = _INPUT, axis + 1 if recut.merges else len(call.shape)
         if recut.groups > 1:
             is_interleaved = set(recut.lengths) == {1}
             inner = (
@@ -92,7 +91,7 @@ class _Writer:
         if start >= (rank if end is None else end):
             return []
         stop = "" if end is None else -1 if end == rank - 1 else end
-        return [f"*{self._array}.shape[{start or ''}:{stop}]"]
+        return [f"*{_INPUT}.shape[{start or ''}:{stop}]"]
 
     def _reshaped(self, array: str, sizes: list[str]) -> str:
         if self._library in _RESHAPE_BY_FUNCTION:
@@ -113,15 +112,13 @@ class _Writer:
 
     def _boundaries(self, recut: Recut) -> str:
         if (items := self._items()) and all(isinstance(item, ast.Constant) for item in items):
-            is_lengths = self._library in _TAKE_LENGTHS
-            return str([*recut.lengths] if is_lengths else [*accumulate(recut.lengths[:-1])])
-        lengths = self._own_lengths(recut) or [
-            self._unknown(f"length_{place}", length)
-            for place, length in enumerate(recut.lengths, 1)
-        ]
-        if self._library not in _TAKE_LENGTHS:
-            lengths = list(accumulate(lengths[:-1], "{} + {}".format))
-        return f"[{', '.join(lengths)}]"
+            lengths = list(map(str, recut.lengths))
+        else:
+            numbered = enumerate(recut.lengths, 1)
+            lengths = self._own_lengths(recut) or [
+                self._unknown(f"length_{i}", n) for i, n in numbered
+            ]
+        return listed(lengths if self._takes_lengths else running_totals(lengths[:-1]))
 
     def _own_lengths(self, recut: Recut) -> list[str] | None:
         """From the list that the call has, where the same lengths are only moved or grouped."""
@@ -133,7 +130,7 @@ class _Writer:
         moved = [left.pop([n for n, _ in left].index(length))[1] for length in wanted]
         if recut.groups == 1:
             return moved
-        return [f"{_operand(text)} // {self._heads(recut)}" for text in moved]
+        return [f"{operand(text)} // {self._heads(recut)}" for text in moved]
 
     def _items(self) -> list[ast.expr]:
         return next((a.elts for a in self._arguments if isinstance(a, ast.List | ast.Tuple)), [])
@@ -142,20 +139,9 @@ class _Writer:
         texts = list(map(ast.unparse, self._items()))
         if len(texts) + 1 != len(self._call.pieces):
             return texts
-        ends = [*texts, f"{self._array}.shape[{self._call.axis}]"]
-        return [ends[0], *map(_difference, ends[1:], ends)]
+        return differences([*texts, f"{_INPUT}.shape[{self._call.axis}]"])
 
     def _unknown(self, name: str, number: int) -> str:
         if (fact := f"{name} = {number}") not in self.unnamed:
             self.unnamed.append(fact)
         return name
-
-
-def _difference(end: str, start: str) -> str:
-    if end.startswith(f"{start} + "):
-        return end.removeprefix(f"{start} + ")
-    return f"{end} - {_operand(start)}"
-
-
-def _operand(text: str) -> str:
-    return f"({text})" if " " in text else text

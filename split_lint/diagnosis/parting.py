@@ -55,7 +55,3 @@ def _counterpart(new: Call, lone: Sequence[Call], partners: set[tuple[Site, Site
 
 def _sizes(call: Call) -> list[int]:
     return sorted(piece.size for piece in call.pieces if piece.size)
-
-
-def agreeing(pairs: Sequence[Pair]) -> set[tuple[Site, int]]:
-    return {(pair.new.site, pair.new.nth) for pair in pairs if pair.old}

@@ -5,13 +5,14 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from enum import IntEnum
+from functools import cache
 from typing import NamedTuple
 
 from split_lint.diagnosis import output
 from split_lint.diagnosis.attempts import Attempt, Odds, attempts
 from split_lint.diagnosis.obstacles import FLAKY, UNSTEADY, in_first_run, is_half, with_compilers
 from split_lint.diagnosis.pairs import Pair, pair_up, same_numbers
-from split_lint.diagnosis.parting import Parting, agreeing, find_parting, is_witness
+from split_lint.diagnosis.parting import Parting, find_parting, is_witness
 from split_lint.diagnosis.places import unpacked_at
 from split_lint.diagnosis.trial import SWITCHES, ParityTest, Site, Trial
 from split_lint.record.recuts import Recut
@@ -152,7 +153,7 @@ class Search:
 
     def _agrees_further(self, trial: Trial) -> bool:
         ran = {(pair.new.site, pair.new.nth) for pair in self._pairs}
-        return bool(agreeing(pair_up(trial)) & ran - agreeing(self._pairs))
+        return bool(_agreeing(trial) & ran - _agreeing(self._first))
 
     def _is_worse(self, trial: Trial) -> bool:
         first = self._first
@@ -160,7 +161,7 @@ class Search:
             return False
         opened = output.closed_gaps(trial.ending.output, first.ending.output)
         ran = {(call.site, call.nth) for call in trial.new}
-        lost = agreeing(self._pairs) & ran - agreeing(pair_up(trial))
+        lost = _agreeing(self._first) & ran - _agreeing(trial)
         return bool(lost or (first.passed and (opened or not trial.passed)))
 
     def _confirmed(self, found: Culprit | None) -> Culprit | None:
@@ -209,8 +210,14 @@ def _shows_a_cure(untouched: Trial, trial: Trial) -> bool:
     return trial.passed and (not untouched.passed or bool(closed))
 
 
+@cache
+def _agreeing(trial: Trial) -> set[tuple[Site, int]]:
+    """The port's calls that were given the original's numbers."""
+    return {(pair.new.site, pair.new.nth) for pair in pair_up(trial) if pair.old}
+
+
 def _merit(found: Culprit) -> tuple[Proof, int]:
-    return found.proof, len(agreeing(pair_up(found.trial))) if found.trial else 0
+    return found.proof, len(_agreeing(found.trial)) if found.trial else 0
 
 
 def _moved(pair: Pair, recut: Recut) -> list[Attempt]:

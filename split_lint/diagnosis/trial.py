@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 import os
 import tempfile
-from collections import Counter
+from collections import ChainMap, Counter
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -23,19 +23,15 @@ from split_lint.source.copies import COPY_NAMES
 
 # Values cannot be read inside compiled code.
 _VARIABLES = {
-    "JAX_DISABLE_JIT": "1",
-    "MLX_DISABLE_COMPILE": "1",
-    "NUMBA_DISABLE_JIT": "1",
-    "PYTORCH_JIT": "0",
-    "TORCHDYNAMO_DISABLE": "1",
+    "jax": {"JAX_DISABLE_JIT": "1"},
+    "mlx": {"MLX_DISABLE_COMPILE": "1"},
+    "numba": {"NUMBA_DISABLE_JIT": "1"},
+    "torch": {"PYTORCH_JIT": "0", "TORCHDYNAMO_DISABLE": "1"},
 }
 SWITCHES = {
-    "jax": "JAX_DISABLE_JIT=1",
-    "mlx": "MLX_DISABLE_COMPILE=1",
     "paddle": "paddle.jit.enable_to_static(False)",
     "tensorflow": "tf.config.run_functions_eagerly(True)",
-    "torch": "PYTORCH_JIT=0 TORCHDYNAMO_DISABLE=1",
-}
+} | {name: " ".join(map("=".join, own.items())) for name, own in _VARIABLES.items()}
 
 
 class Site(NamedTuple):
@@ -79,7 +75,7 @@ class Call(NamedTuple):
         return [piece.size * length // max(self.given.size, 1) for piece in self.pieces]
 
 
-@dataclass
+@dataclass(eq=False)
 class Trial:
     ending: Ending
     # How it ended, where that was not by finding a difference.
@@ -138,7 +134,7 @@ class ParityTest:
             is_eager=self.is_eager,
             targets=[*launch.targets(), *launch.unstacking_targets()],
         )
-        switches = _VARIABLES if self.is_eager else {}
+        switches = dict(ChainMap(*_VARIABLES.values())) if self.is_eager else {}
         return os.environ | switches | plan | {"PYTHONDONTWRITEBYTECODE": "1"}
 
 

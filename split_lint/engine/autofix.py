@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from split_lint.engine.baseline import Known, new_indexes
@@ -140,13 +140,11 @@ def needs_wrapping(document: Document, rewrites: Sequence[Rewrite], project: Pro
 def tidied(
     original: Document, edited: Document, path: str, project: Project, wraps: bool
 ) -> Document:
-    steps: list[Callable[[str, str, bytes, bytes], bytes]] = []
-    steps += [formatters.keep_imports_sorted] if project.customises_imports else []
-    steps += [formatters.keep_formatted] if wraps else []
+    steps = [*[formatters.SORT_IMPORTS] * project.customises_imports, *[formatters.FORMAT] * wraps]
     if project.ruff is None or not steps:
         return edited
     old = original.encode()
     data = untidy = edited.encode()
     for step in steps:
-        data = step(project.ruff, path, old, data)
+        data = formatters.keep(project.ruff, step, path, old, data)
     return edited if data == untidy else edited.with_code_of(decode(path, data))

@@ -113,18 +113,9 @@ def finding_for(
     document: Document, call: SplitCall, rule: Rule, problem: Problem, end: int
 ) -> Finding:
     lines = document.lines_of(call.site.start, end)[:_MOST_EXCERPT_LINES]
-    phrases = phrased(rule, problem)
-    return Finding(
-        rule.code,
-        rule.name,
-        phrases.message,
-        document.locate(call.site.start),
-        document.locate(end),
+    return phrased(rule, problem, document.locate(call.site.start), document.locate(end))._replace(
         excerpt="\n".join(line[:_WIDEST_EXCERPT] for line in lines),
         identity=f"{call.context.scope}: {one_line(call.site.text)}",
-        evidence=phrases.evidence,
-        advice=phrases.advice,
-        picture=phrases.picture,
     )
 
 

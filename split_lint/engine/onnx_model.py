@@ -66,17 +66,12 @@ class Model:
             verdict = judge(site.call)
             if verdict is None or not self._settings.reports(verdict[0].code, self._path):
                 continue
-            rule, problem = verdict
             sizes = _explicit_sizes(site.call)
             is_safe = site.call.pieces is not None and not site.call.length_assumption
             doubt = "" if is_safe else "it guesses at the sizes"
             fix = Fix(f"Give the `split` input {sizes}", doubt, ()) if sizes else None
-            phrases, node, where = phrased(rule, problem), site.call.site.text, Location(1, 1)
-            message = f"{node}: {phrases.message}"
-            finding = Finding(rule.code, rule.name, message, where, where, "", node, fix)
-            finding = finding._replace(
-                evidence=phrases.evidence, advice=phrases.advice, picture=phrases.picture
-            )
+            finding, node = phrased(*verdict, Location(1, 1), Location(1, 1)), site.call.site.text
+            finding = finding._replace(message=f"{node}: {finding.message}", identity=node, fix=fix)
             found.append((finding, site))
         return found
 

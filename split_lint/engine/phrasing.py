@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-from typing import NamedTuple
-
 from split_lint.analysis.call import SplitCall
+from split_lint.finding import Finding, Location
 from split_lint.rules import wording
 from split_lint.rules.base import Problem, Rule
 from split_lint.semantics.drawing import drawn
@@ -13,14 +12,7 @@ from split_lint.semantics.partition import Pieces
 LONGEST_MESSAGE = 160
 
 
-class Phrases(NamedTuple):
-    message: str
-    evidence: tuple[str, ...]
-    advice: str
-    picture: str
-
-
-def phrased(rule: Rule, problem: Problem) -> Phrases:
+def phrased(rule: Rule, problem: Problem, start: Location, end: Location) -> Finding:
     message, evidence = problem.message, [problem.evidence]
     if problem.condition and len(problem.condition + message) < LONGEST_MESSAGE - 1:
         message = f"{problem.condition}: {message}"
@@ -34,9 +26,10 @@ def phrased(rule: Rule, problem: Problem) -> Phrases:
     call, advice = problem.variant, [problem.advice]
     if call and problem.intent and not problem.intent.swaps_array_and_axis:
         advice.append(wording.advice(call, problem.intent))
-    picture = _picture(call) if call and rule.severity != "note" else ""
-    return Phrases(
-        message, tuple(filter(None, evidence)), ", or ".join(filter(None, advice)), picture
+    return Finding(rule.code, rule.name, message, start, end)._replace(
+        evidence=tuple(filter(None, evidence)),
+        advice=", or ".join(filter(None, advice)),
+        picture=_picture(call) if call and rule.severity != "note" else "",
     )
 
 

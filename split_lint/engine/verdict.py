@@ -51,7 +51,7 @@ def _as_certain_as_it_is(call: SplitCall, rule: Rule, problem: Problem) -> Verdi
 
 def _trust(call: SplitCall, rule: Rule) -> str:
     """What the error takes for granted, where a strict run does not find it again."""
-    twin = call.strictly() if call.strictly else call
+    twin = call.strict_run().get(call.site) if call.strict_run else call
     problem = twin and rule.find(twin)
     if twin and problem and not _is_expected(twin, problem) and not _assumption(twin, rule):
         return ""

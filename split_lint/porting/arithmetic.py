@@ -52,7 +52,7 @@ def pure_items(text: str) -> list[str] | None:
     return items if "#" not in text and all(map(is_pure, items)) else None
 
 
-def _operand(text: str, *, allows_sum: bool) -> str:
+def operand(text: str, *, allows_sum: bool = False) -> str:
     node = parse_expression(text)
     if isinstance(node, ast.BinOp):
         is_sum = isinstance(node.op, ast.Add | ast.Sub)
@@ -77,7 +77,7 @@ def running_totals(lengths: list[str]) -> list[str]:
             totals.append(str(sum(map(int, part))))
         else:
             terms = [multiple(len(list(run)), length) for length, run in groupby(part)]
-            totals.append(" + ".join(_operand(term, allows_sum=True) for term in terms))
+            totals.append(" + ".join(operand(term, allows_sum=True) for term in terms))
     return totals
 
 
@@ -90,14 +90,12 @@ def differences(indices: list[str]) -> list[str]:
             lengths.append(str(int(after) - int(before)))
         elif (
             rest != after
-            and _operand(before, allows_sum=True) == before
-            and _operand(after, allows_sum=True) == after
+            and operand(before, allows_sum=True) == before
+            and operand(after, allows_sum=True) == after
         ):
             lengths.append(rest)
         else:
-            lengths.append(
-                f"{_operand(after, allows_sum=True)} - {_operand(before, allows_sum=False)}"
-            )
+            lengths.append(f"{operand(after, allows_sum=True)} - {operand(before)}")
     return lengths
 
 

@@ -79,6 +79,12 @@ class Cut(NamedTuple):
     # A `noqa` stands on the call.
     is_accepted: bool
 
+    @property
+    def listed_pieces(self) -> int | None:
+        """How many pieces there are, where the argument is a list of known length."""
+        is_known = self.form == "list" and self.on_list
+        return len(self.exprs) + (is_known.meaning == "indices") if is_known else None
+
 
 def cuts_in(task: Task, data: bytes) -> Report:
     if is_model(task.path):

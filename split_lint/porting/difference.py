@@ -20,6 +20,7 @@ _LONGEST_AXIS = 30
 _MOST_RENAMINGS = 120
 _LONGEST_RANGE = 10_000
 FINER = "one call cuts more finely than the other, and the rest may be cut elsewhere"
+_OF_THE_ARGUMENT = ("form", "exprs", "kind", "length", "array", "axis")
 Amount = int | list[int]
 
 
@@ -60,27 +61,18 @@ def _difference(old: Cut, new: Cut) -> Difference | None:
     relation = relate(old, new)
     if relation is Relation.SAME and not is_constant and {old.kind, new.kind} != {"int", "list"}:
         same = old if old.kind or not new.kind else new
-        old, new = (
-            cut._replace(
-                form=same.form,
-                exprs=same.exprs,
-                kind=same.kind,
-                length=same.length,
-                array=same.array,
-                axis=same.axis,
-            )
-            for cut in (old, new)
-        )
-        if old.form in ("opaque", "other", "totals", "trimmed totals") or not _is_named(old):
-            old, new = (cut._replace(form="opaque", exprs=()) for cut in (old, new))
+        if same.form in ("opaque", "other", *TOTALS) or not _is_named(same):
+            same = same._replace(form="opaque", exprs=())
+        shared = {name: getattr(same, name) for name in _OF_THE_ARGUMENT}
+        old, new = old._replace(**shared), new._replace(**shared)
         return _first_difference(old, new, {})
     if old.form == "list" and new.form == "trimmed totals" and old.amount in new.amount:
         old = old._replace(form="opaque", exprs=())
     if relation is Relation.TOTALLED and old.form in TOTALS and new.form == "list":
         new = new._replace(form="opaque", exprs=())
     forms = {old.form, new.form}
-    is_totalled = "opaque" in forms and len(forms & {"totals", "trimmed totals"}) == 1
-    if is_totalled or forms <= {"totals", "trimmed totals"}:
+    is_totalled = "opaque" in forms and len(forms & {*TOTALS}) == 1
+    if is_totalled or forms <= {*TOTALS}:
         return _first_difference(old._replace(kind="list"), new._replace(kind="list"), {})
     if forms - {"number", "list", "range"} or not (_is_named(old) and _is_named(new)):
         raise Unrelated
@@ -108,12 +100,8 @@ def _under_any_renaming(old: Cut, new: Cut) -> Difference | None:
     if fitting:
         pairs = " and ".join(f"`{mine}` is `{theirs}`" for mine, theirs in fitting[0].items())
         raise Undecided(f"the pieces are the same only if {pairs}")
-    counts = [
-        len(cut.exprs) + (cut.on_list.meaning == "indices")
-        for cut in (old, new)
-        if cut.form == "list" and cut.on_list
-    ]
-    if len(set(counts)) == 2:
+    counts = old.listed_pieces, new.listed_pieces
+    if None not in counts and counts[0] != counts[1]:
         return Difference("for any input", f"gives {counts[0]} pieces", f"gives {counts[1]} pieces")
     raise Unrelated
 
@@ -180,12 +168,7 @@ def _difference_for(
             ):
                 continue
             # A sampled index beyond the axis is nothing that the code was written for.
-            if (
-                _names(old)
-                and 0 in (size for size, _ in before.runs)
-                and before != after
-                and not isinstance(after, Pieces)
-            ):
+            if _names(old) and isinstance(after, Refusal) and 0 in dict(before.runs):
                 continue
             if before == after:
                 agreed = True
@@ -236,19 +219,9 @@ class _Sample:
         return _drawn(f"{self._seed}{self._renaming.get(name, name)}")
 
     def _evaluate(self, expr: Expr, cut: Cut, length: int | None) -> int:
-        own = (
-            cut.length.symbol
-            if cut.length and cut.length.symbol and cut.length.symbol.is_length
-            else None
-        )
-
         def lookup(symbol: Symbol) -> int:
-            is_axis = length is not None and (
-                symbol == own
-                or _is_axis(symbol, cut)
-                or (cut.length and symbol == cut.length.symbol)
-            )
-            return length or 0 if is_axis else self._number(_name(symbol))
+            is_axis = _is_axis(symbol, cut) or (cut.length and symbol == cut.length.symbol)
+            return length if is_axis and length is not None else self._number(_name(symbol))
 
         try:
             return expr.evaluate(lookup)
@@ -262,9 +235,7 @@ class _Sample:
         if cut.form == "range":
             is_small = numbers[2] and abs((numbers[1] - numbers[0]) // numbers[2]) < _LONGEST_RANGE
             return list(range(*numbers)) if is_small else None
-        if isinstance(self._opaque, int):
-            return self._opaque
-        if cut.form == "opaque":
+        if isinstance(self._opaque, int) or cut.form == "opaque":
             return self._opaque
         return list(accumulate(self._opaque))[: -1 if cut.form == "trimmed totals" else None]
 

@@ -118,8 +118,7 @@ def _translate(
 ) -> tuple[Rewrite | None, str, str]:
     if obstacle := _obstacle(call):
         return None, "left", obstacle
-    is_count = call.meaning == "count" and call.reading and call.reading.plain != EXACT
-    if is_count and settings.fix_uneven == "error" and unpacks_every_piece(call):
+    if call.tolerates_remainder and settings.fix_uneven == "error" and unpacks_every_piece(call):
         call = replace(call, reading=EXACT)
     axis = axis_of(call)
     moved = axes.moved(axis, target)

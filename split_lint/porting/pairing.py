@@ -143,7 +143,7 @@ def _are_strangers(before: _Traits, after: _Traits) -> bool:
 def _kinship(before: _Traits, after: _Traits) -> int:
     """How alike the two calls' jobs are, whatever they are called."""
     old, new = before.cut, after.cut
-    counts = _piece_count(old), _piece_count(new)
+    counts = [cut.unpacked or cut.listed_pieces for cut in (old, new)]
     if None not in counts and counts[0] != counts[1]:
         return _LIKELY * (_share(before.names, after.names) and _share(before.scope, after.scope))
     score = 0 if None in counts else 1 + ((counts[0] or 0) > 2)
@@ -154,12 +154,6 @@ def _kinship(before: _Traits, after: _Traits) -> int:
         new.axis.number == 0
     )
     return score + sum(map(_share, before[2:], after[2:]))
-
-
-def _piece_count(cut: Cut) -> int | None:
-    if cut.unpacked or cut.form != "list" or cut.on_list is None:
-        return cut.unpacked
-    return len(cut.exprs) + (cut.on_list.meaning == "indices")
 
 
 def _share(first: set[str], second: set[str]) -> bool:

@@ -25,6 +25,7 @@ from split_lint.semantics.partition import (
     Quirk,
     Reading,
 )
+from split_lint.semantics.symbolic import Expr
 
 TARGETS = ("numpy", "torch", "tensorflow", "jax", "keras", "mlx", "paddle")
 # Stands in an amount for however the file names `itertools.accumulate`.
@@ -111,17 +112,11 @@ class Speller:
         if own.on_int is None or own.on_list is None:
             return None
         function = function_for(self._target, own.on_int.plain)
-        is_alike = function and function.on_list and function.on_list.plain == own.on_list.plain
-        takes_less = (
-            function
-            and function.on_list
-            and Quirk.ONE_MAY_BE_REST in own.on_list.quirks - function.on_list.quirks
-        )
-        return (
-            Spelling(function, self._amount, self._strictness(function))
-            if function and is_alike and not takes_less
-            else None
-        )
+        theirs = function.on_list if function else None
+        if function is None or theirs is None or theirs.plain != own.on_list.plain:
+            return None
+        takes_less = Quirk.ONE_MAY_BE_REST in own.on_list.quirks - theirs.quirks
+        return None if takes_less else Spelling(function, self._amount, self._strictness(function))
 
     def _exact(self, count: str | None = None, note: str = "") -> Spelling | None:
         """torch has no exact split, but `chunk` gives the same pieces wherever one succeeds."""
@@ -131,12 +126,7 @@ class Speller:
         call = self._call
         assert call.reading is not None
         reading = call.reading.plain
-        divides = bool(
-            self._trusts_length
-            and call.length
-            and call.number
-            and call.length.divided_by(call.number)
-        )
+        divides = self._quotient is not None
         if reading == EXACT:
             return self._exact(note="" if divides else _LOST_DIVISION)
         if own := self._as(reading):
@@ -150,8 +140,11 @@ class Speller:
         return self._as(SPREAD) if is_halved else None
 
     @property
-    def _trusts_length(self) -> bool:
-        return not self._call.length_assumption
+    def _quotient(self) -> Expr | None:
+        """The length divided by the argument, where that is proven to be exact."""
+        call = self._call
+        is_known = not call.length_assumption and call.length
+        return is_known.divided_by(call.number) if is_known and call.number else None
 
     def _size(self) -> Spelling | None:
         call, size = self._call, self._amount
@@ -178,16 +171,11 @@ class Speller:
 
     def _proven_count(self) -> int | None:
         call, names = self._call, self._call.uses.unpacked
-        if call.length and call.number and self._trusts_length:
-            count = call.length.divided_by(call.number)
-            if count and count.value:
-                return count.value
-            if (
-                call.floor_of
-                and call.floor_of[0] == call.length
-                and call.floor_of[1].value == names
-            ):
-                return names
+        if self._quotient and self._quotient.value:
+            return self._quotient.value
+        whole, parts = call.floor_of or (None, None)
+        if parts and parts.value == names and whole == call.length and not call.length_assumption:
+            return names
         return names if call.concrete_argument == 1 else None
 
     def _lengths(self) -> Spelling | None:

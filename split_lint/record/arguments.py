@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import functools
 import numbers
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 MOST_ITEMS = 256
@@ -19,9 +20,9 @@ class Target(NamedTuple):
     # The class that has it as a method. Empty for a function.
     owner: str
     name: str
-    array_keywords: list[str]
-    argument_keywords: list[str]
-    axis_keywords: list[str]
+    array_keywords: Sequence[str]
+    argument_keywords: Sequence[str]
+    axis_keywords: Sequence[str]
     fixed_axis: int | None
 
     @property
@@ -46,13 +47,12 @@ def library_of(array: Any) -> str:
     return {"jaxlib": "jax", "pandas": "numpy"}.get(package, package)
 
 
-def _given(args: Any, keywords: Any, position: int, names: list[str], default: Any = None) -> Any:
+def _given(
+    args: Any, keywords: Any, position: int, names: Sequence[str], default: Any = None
+) -> Any:
     if position < len(args):
         return args[position]
-    for name in names:
-        if name in keywords:
-            return keywords[name]
-    return default
+    return next((keywords[name] for name in names if name in keywords), default)
 
 
 @functools.lru_cache(maxsize=256)
@@ -86,15 +86,10 @@ def _amount(value: Any) -> int | tuple[int | None, ...] | None:
         return value
     if is_array(value.__class__) and hasattr(value, "shape") and "int" in str(value.dtype):
         shape = shape_of(value) or ()
-        is_short = len(shape) <= 1 and all(
-            size is not None and size <= MOST_ITEMS for size in shape
-        )
+        if len(shape) > 1 or any(size is None or size > MOST_ITEMS for size in shape):
+            return None
         try:
-            value = (
-                (value.tolist() if hasattr(value, "tolist") else value.numpy().tolist())
-                if is_short
-                else None
-            )
+            value = (value if hasattr(value, "tolist") else value.numpy()).tolist()
         except Exception:
             return None
     if isinstance(value, (list, tuple, range)):

@@ -71,11 +71,8 @@ def unstacking_targets() -> Iterator[Target]:
 def targets() -> Iterator[Target]:
     for row in FUNCTIONS:
         places = [_ARRAY_CLASSES[row.library]] if row.is_method else [(m, "") for m in row.modules]
-        keywords = map(list, (row.array_keywords, row.argument_keywords, row.axis_keywords))
-        array, argument, axis = keywords
+        keywords = row.array_keywords, row.argument_keywords, row.axis_keywords
         for module, owner in places:
             # An operator of `torch.ops` is an object that its compilers take apart.
             if module != "torch.ops.aten":
-                yield Target(
-                    row.library, module, owner, row.name, array, argument, axis, row.fixed_axis
-                )
+                yield Target(row.library, module, owner, row.name, *keywords, row.fixed_axis)

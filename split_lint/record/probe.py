@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import ast
 import contextlib
 import math
 import re
@@ -76,24 +77,23 @@ class Probe:
         array = target.array(args, keywords)
         shape = shape_of(array) or ()
         axis = _axis(target, args, keywords, len(shape))
-        changed = None
-        if self._change and site == self._change["site"]:
-            is_per_head = bool(axis and shape[axis - 1] in _counts_of_heads(frame).values())
+        is_changed = self._change is not None and site == self._change["site"]
+        is_noted = self._has_room(site) and len(outcome) <= _MOST_PIECES
+        changed, heads = None, _counts_of_heads(frame) if is_changed or is_noted else {}
+        if is_changed:
             drops_axis = unstacks(target.name, shape, axis, len(outcome))
-            self._find_recut(array, drops_axis or is_per_head)
+            self._find_recut(array, drops_axis or bool(axis and shape[axis - 1] in heads.values()))
             changed = self._changed(array, outcome, drops_axis)
-        if self._has_room(site) and len(outcome) <= _MOST_PIECES:
+        if is_noted:
             entry = {"side": side, "site": site, "function": target.name, "shape": shape}
             library = library_of(array) if target.library == "api" else target.library
-            about = {"axis": axis, "library": library, "is_method": bool(target.owner)}
-            heads = {"heads": _counts_of_heads(frame)}
-            self._write({**entry, **about, **heads, **_read(array, changed or outcome)})
+            about = {"axis": axis, "library": library, "heads": heads}
+            read = _read(array, changed or outcome)
+            self._write({**entry, **about, "is_method": bool(target.owner), **read})
         return changed
 
     def _note_slices(self, slices: Slices, frame: FrameType) -> None:
-        array, node = frame.f_locals[slices.array], slices.nodes[0]
-        span = node.lineno, node.col_offset, node.end_lineno, node.end_col_offset
-        site = [unmocked.paths.realpath(frame.f_code.co_filename), *span]
+        array, site = frame.f_locals[slices.array], _site(frame, slices.nodes[0])
         if not is_array(array.__class__) or not self._has_room(site):
             return
         pieces, shape = slices.taken(frame), shape_of(array) or ()
@@ -116,8 +116,7 @@ class Probe:
             self._places[key] = None
             side = self._sides.of(code.co_filename)
             if side and (call := call_at(code, frame.f_lasti, frame.f_lineno, target.name)):
-                span = call.lineno, call.col_offset, call.end_lineno, call.end_col_offset
-                self._places[key] = side, [unmocked.paths.realpath(code.co_filename), *span]
+                self._places[key] = side, _site(frame, call)
         return self._places[key]
 
     def _find_recut(self, array: Any, is_axis_made_for_it: bool) -> None:
@@ -155,6 +154,11 @@ def unstacks(function: str, shape: Sequence[int | None], axis: int | None, count
     """Whether each piece is one item of an axis that was made for it, as in `reshape(-1, 2)`."""
     is_last = len(shape) > 2 and axis == len(shape) - 1
     return function in _DROP_THE_AXIS or (is_last and shape[-1] == count)
+
+
+def _site(frame: FrameType, node: ast.expr) -> list[Any]:
+    span = node.lineno, node.col_offset, node.end_lineno, node.end_col_offset
+    return [unmocked.paths.realpath(frame.f_code.co_filename), *span]
 
 
 def _shaped_as(new: Any, old: Any) -> Any:

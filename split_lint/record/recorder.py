@@ -7,6 +7,7 @@ import contextlib
 import itertools
 import os
 import sys
+from functools import cache
 from types import FrameType
 from typing import Any
 
@@ -37,7 +38,7 @@ class Recorder:
     def __init__(self, path: str, root: str, old: str | None = None) -> None:
         self.journal, self._root = Journal(path, old), os.path.join(root, "")
         self._places: dict[tuple[int, int], _Place | None] = {}
-        self._files: dict[str, str | None] = {}
+        self._own_path = cache(self._find_own_path)
         # A file that splits, and is neither the project's nor an installed package's.
         self._stranger: str | None = None
         self._odd_pieces = OddPieces()
@@ -125,10 +126,7 @@ class Recorder:
 
     def _place(self, frame: FrameType, target: Target) -> _Place | None:
         code = frame.f_code
-        if code.co_filename not in self._files:
-            self._files[code.co_filename] = self._own_path(code.co_filename)
-        path = self._files[code.co_filename]
-        if path is None:
+        if (path := self._own_path(code.co_filename)) is None:
             return None
         key = id(code), frame.f_lasti
         if key not in self._places:
@@ -138,7 +136,7 @@ class Recorder:
                 self._places[key] = _Place({"path": path, **site._asdict()}, code)
         return self._places[key]
 
-    def _own_path(self, name: str) -> str | None:
+    def _find_own_path(self, name: str) -> str | None:
         """From the record's folder. None for a file that is not the project's."""
         paths = unmocked.paths
         path: str = paths.realpath(name)

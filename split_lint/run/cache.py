@@ -54,7 +54,7 @@ class Entry:
         # While no file of the project has changed, no answer can have.
         if answers and project != self._project_digest():
             questions = Questions(self._path, self._root)
-            if any(questions.ask(*question) != answer for question, answer in answers):
+            if any(getattr(questions, topic)(*rest) != old for (topic, *rest), old in answers):
                 return None
             self._write([rows, digests, answers, self._project_digest()])
         return [_finding(*row) for row in rows]

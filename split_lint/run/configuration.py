@@ -23,7 +23,8 @@ CHOICES = {
     "fix-uneven": ("keep", "error"),
     "fail-on": ("note", "warning", "error"),
 }
-KEYS = (*_LISTS, *_TABLES, *_PATHS, *CHOICES, *_SWITCHES, "api-module")
+_PLAIN = (*CHOICES, *_SWITCHES, "api-module")
+KEYS = (*_LISTS, *_TABLES, *_PATHS, *_PLAIN)
 
 
 def suggestion(word: str, choices: Iterable[str]) -> str:
@@ -127,7 +128,8 @@ class Configuration:
                 ignores = _ignores(layer["per-file-ignores"], base)
             also_ignored += _ignores(layer.get("extend-per-file-ignores", {}), base)
         merged = {key: value for layer, _ in layers for key, value in layer.items()}
-        paths = {
+        chosen = {key.replace("-", "_"): merged[key] for key in _PLAIN if key in merged}
+        chosen |= {
             key: os.path.normpath(os.path.join(base, layer[key]))
             for layer, base in layers
             for key in _PATHS
@@ -138,15 +140,8 @@ class Configuration:
             tuple(sorted(enabled)),
             (*exclude, *also_excluded),
             (*ignores, *also_ignored),
-            merged.get("fix-style"),
-            merged.get("api-module"),
-            tuple(sorted(_flat(merged.get("aliases", {})).items(), reverse=True)),
-            merged.get("follow-imports", True),
-            merged.get("fix-uneven", "keep"),
-            merged.get("fail-on", "note"),
-            paths.get("baseline"),
-            paths.get("record"),
-            merged.get("show-notes", False),
+            aliases=tuple(sorted(_flat(merged.get("aliases", {})).items(), reverse=True)),
+            **chosen,
         )
 
 

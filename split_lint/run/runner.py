@@ -79,6 +79,12 @@ def run(
         yield from results
 
 
+def in_order(
+    job: Job, tasks: Iterable[Task], jobs: int | None = None, quiet: bool = False
+) -> list[tuple[Task, Report]]:
+    return sorted(run(job, tasks, jobs, quiet=quiet), key=lambda item: item[0].path)
+
+
 def _is_candidate(task: Task, data: bytes) -> bool:
     wants_comments = task.settings.reports(STALE_NOQA, task.path)
     return needs_analysis(task.path, data) or (wants_comments and may_name_a_code(data))
@@ -128,10 +134,8 @@ def attempt(job: Job, task: Task) -> Report:
     try:
         with without_collection():
             return job(task, read_bytes(task.path) if task.data is None else task.data)
-    except FileError as error:
-        return Report([error.finding])
     except Exception as error:
-        return Report([FileError.unexpected(error).finding])
+        return Report([FileError.of(error).finding])
 
 
 def write_back(task: Task, report: Report) -> Finding | None:

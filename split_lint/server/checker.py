@@ -44,10 +44,8 @@ class Checked:
             # Half-typed code is the normal state of an editor.
             self.is_half_typed = True
             return
-        except FileError as error:
-            findings = [error.finding]
         except Exception as error:
-            findings = [FileError.unexpected(error).finding]
+            findings = [FileError.of(error).finding]
         findings = [f for f in findings if self._settings.reports(f.code, self.text.path)]
         self.findings = [findings[index] for index in baseline.new_indexes(findings, self._known)]
 

@@ -15,6 +15,10 @@ def read(file: str) -> bytes:
         return b""
 
 
+def text(file: str) -> str:
+    return read(file).decode("utf-8-sig", "replace")
+
+
 def digest_of(data: bytes) -> str:
     return f"{zlib.crc32(data)} {len(data)}"
 

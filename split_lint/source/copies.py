@@ -26,7 +26,7 @@ def is_copy(code: str) -> bool:
 
 def text_of_copy(file: str) -> str:
     """Empty where the file is missing, or is something else."""
-    text = contents.read(file).decode("utf-8-sig", "replace")
+    text = contents.text(file)
     return text if is_copy(text) else ""
 
 

@@ -9,6 +9,7 @@ from split_lint.finding import UsageError
 from split_lint.settings import DEFAULT_EXCLUDE, Settings
 from split_lint.source import contents
 from split_lint.source.gitignore import IgnoreFile, is_ignored, read_ignores
+from split_lint.source.modules import folders_above, nearest_with
 
 SUFFIXES = (".py", ".pyi", ".ipynb")
 SettingsFor = Callable[[str], Settings]
@@ -90,13 +91,9 @@ def _walk(
 
 
 def _inherited_ignores(folder: str) -> tuple[_Ignores, bool]:
-    ignores: _Ignores = ()
-    parents = []
-    while not os.path.exists(os.path.join(folder, ".git")):
-        if folder == (folder := os.path.dirname(folder)):
-            return (), False
-        parents.append(folder)
-    ignores += read_ignores(folder, os.path.join(".git", "info", "exclude")) if parents else ()
-    for parent in reversed(parents):
+    if (root := nearest_with(folder, ".git")) is None:
+        return (), False
+    ignores = read_ignores(root, os.path.join(".git", "info", "exclude"))
+    for parent in reversed([f for f in folders_above(folder) if len(f) >= len(root)][1:]):
         ignores += read_ignores(parent, ".gitignore") + read_ignores(parent, ".ignore")
     return ignores, True

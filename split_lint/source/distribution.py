@@ -13,8 +13,10 @@ from typing import Any
 import tomli
 
 from split_lint.source import contents
+from split_lint.source.modules import folders_above, is_package
 from split_lint.source.nodes import last_name, text_of, walk
 from split_lint.source.parsing import parse_with_ast
+from split_lint.source.project import value_at
 
 BUILD_FILES = ("pyproject.toml", "setup.py", "setup.cfg", "requirements.txt")
 _SPLIT_LINT = re.compile(r"\s*split[-_.]+lint(?![-\w.])(?!.*;)", re.IGNORECASE)
@@ -22,13 +24,12 @@ _SPLIT_LINT = re.compile(r"\s*split[-_.]+lint(?![-\w.])(?!.*;)", re.IGNORECASE)
 
 def project_root(folder: str) -> str | None:
     """The nearest folder that is a project or a repository."""
-    # A package may have a module called `setup`.
-    is_package = os.path.isfile(os.path.join(folder, "__init__.py"))
-    marks = (".git", ".hg", *(BUILD_FILES[:1] if is_package else BUILD_FILES))
-    if any(os.path.exists(os.path.join(folder, mark)) for mark in marks):
-        return folder
-    parent = os.path.dirname(folder)
-    return None if parent == folder else project_root(parent)
+    for above in folders_above(folder):
+        # A package may have a module called `setup`.
+        marks = (".git", ".hg", *(BUILD_FILES[:1] if is_package(above) else BUILD_FILES))
+        if any(os.path.exists(os.path.join(above, mark)) for mark in marks):
+            return above
+    return None
 
 
 class Distribution:
@@ -52,21 +53,21 @@ class Distribution:
         folder, stem = os.path.dirname(file), os.path.basename(file).removesuffix(".py")
         if folder not in (self._root, os.path.join(self._root, "src")):
             return False
-        name = re.sub(r"[-.]", "_", str(self._setting("project", "name"))).lower()
+        name = re.sub(r"[-.]", "_", str(value_at(self._pyproject, "project", "name"))).lower()
         if stem == name or any(re.search("py.modules", self._text(f)) for f in BUILD_FILES):
             return True
         # A build tool that finds no package takes the modules.
-        inside = (os.path.join(folder, entry, "__init__.py") for entry in os.listdir(folder))
-        packages = {os.path.basename(os.path.dirname(f)) for f in inside if os.path.isfile(f)}
+        packages = {name for name in os.listdir(folder) if is_package(os.path.join(folder, name))}
         return self._is_built and (folder != self._root or not packages - {"test", "tests"})
 
     def _requirements(self) -> Iterator[object]:
-        yield from self._setting("project", "dependencies") or ()
-        poetry = self._setting("tool", "poetry", "dependencies") or {}
+        yield from value_at(self._pyproject, "project", "dependencies") or ()
+        poetry = value_at(self._pyproject, "tool", "poetry", "dependencies") or {}
         yield from (name for name in poetry if "optional" not in str(poetry[name]))
         yield from self._setup_cfg.get("options", "install_requires", fallback="").splitlines()
         yield from self._required_by_setup_py()
-        files = self._setting("tool", "setuptools", "dynamic", "dependencies", "file") or []
+        dynamic = value_at(self._pyproject, "tool", "setuptools", "dynamic")
+        files = value_at(dynamic, "dependencies", "file") or []
         # A package's own `requirements.txt` is as often for its developers.
         if not self._is_built and "project" not in self._pyproject:
             files = ["requirements.txt"]
@@ -82,11 +83,5 @@ class Distribution:
                 value = assigned.get(last_name(node.value), node.value)
                 yield from map(text_of, getattr(value, "elts", ()))
 
-    def _setting(self, *key: str) -> Any:
-        table: Any = self._pyproject
-        for name in key:
-            table = table.get(name) if isinstance(table, dict) else None
-        return table
-
     def _text(self, name: str) -> str:
-        return contents.read(os.path.join(self._root, name)).decode("utf-8-sig", "replace")
+        return contents.text(os.path.join(self._root, name))

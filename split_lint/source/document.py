@@ -16,7 +16,6 @@ from split_lint.source.parsing import parse_with_ast
 from split_lint.source.syntax import Syntax
 
 NEWLINE = re.compile(r"\r\n|\r|\n")
-_LINE = re.compile(rb"[^\r\n]*(?:\r\n?|\n|\Z)")
 
 
 def apply_edits(text: str, edits: Iterable[Edit]) -> str:
@@ -45,9 +44,7 @@ class Document:
     @staticmethod
     def decode(data: bytes) -> Document:
         try:
-            encoding, _ = tokenize.detect_encoding(
-                (line[0] for line in _LINE.finditer(data)).__next__
-            )
+            encoding, _ = tokenize.detect_encoding(iter(data.splitlines(True)).__next__)
             return Document(data.decode(encoding), encoding, data)
         except UnicodeDecodeError as error:
             where = Location(len(error.object[: error.start + 1].splitlines()), 1)

@@ -6,8 +6,8 @@ import json
 import re
 import subprocess
 
-_FORMAT = ("format", "--force-exclude")
-_SORT_IMPORTS = ("check", "--select", "I001", "--fix-only", "--no-cache", "--force-exclude")
+FORMAT = ("format", "--force-exclude")
+SORT_IMPORTS = ("check", "--select", "I001", "--fix-only", "--no-cache", "--force-exclude")
 _REPORT = (
     "check",
     "--no-fix",
@@ -18,21 +18,13 @@ _REPORT = (
 )
 
 
-def keep_formatted(ruff: str, path: str, old: bytes, new: bytes) -> bytes:
-    return _keep(ruff, _FORMAT, path, old, new)
-
-
-def keep_imports_sorted(ruff: str, path: str, old: bytes, new: bytes) -> bytes:
-    return _keep(ruff, _SORT_IMPORTS, path, old, new)
-
-
 def by_black(black: str, path: str, data: bytes) -> bytes:
     return _run(black, (), path, data) or data
 
 
 def by_ruff(ruff: str, path: str, data: bytes) -> bytes:
     """A whole file that split-lint wrote, formatted, and excused from the project's own rules."""
-    for command in (_SORT_IMPORTS, _FORMAT):
+    for command in (SORT_IMPORTS, FORMAT):
         data = _run(ruff, command, path, data) or data
     findings = json.loads(_run(ruff, _REPORT, path, data) or "[]")
     if codes := ", ".join(sorted({finding["code"] for finding in findings})):
@@ -41,8 +33,8 @@ def by_ruff(ruff: str, path: str, data: bytes) -> bytes:
     return data
 
 
-def _keep(ruff: str, command: tuple[str, ...], path: str, old: bytes, new: bytes) -> bytes:
-    # Where ruff leaves the original alone, all that it changes in the new text is our edits.
+def keep(ruff: str, command: tuple[str, ...], path: str, old: bytes, new: bytes) -> bytes:
+    """Where ruff leaves the original alone, all that it changes in the new text is our edits."""
     if _run(ruff, command, path, old) != old:
         return new
     return _run(ruff, command, path, new) or new

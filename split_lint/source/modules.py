@@ -4,24 +4,38 @@ from __future__ import annotations
 
 import os
 import sys
+from collections.abc import Iterator
 from pathlib import PurePath
+
+
+def folders_above(folder: str) -> Iterator[str]:
+    """The folder itself, then each that holds it."""
+    yield folder
+    while folder != (folder := os.path.dirname(folder)):
+        yield folder
+
+
+def nearest_with(folder: str, *names: str) -> str | None:
+    above = folders_above(folder)
+    return next((f for f in above if any(os.path.exists(os.path.join(f, n)) for n in names)), None)
+
+
+def is_package(folder: str) -> bool:
+    return os.path.isfile(os.path.join(folder, "__init__.py"))
 
 
 def package_root(path: str) -> str:
     """The folder from which the file's outermost package is imported."""
-    folder = os.path.dirname(path)
-    while os.path.isfile(os.path.join(folder, "__init__.py")) and os.path.basename(folder):
-        folder = os.path.dirname(folder)
-    return folder
+    return os.path.dirname(package_files(path)[-1])
 
 
 def package_files(path: str) -> list[str]:
     """The `__init__.py` of each package around the file, and the first one that is missing."""
-    folder, top = os.path.dirname(path), package_root(path)
-    files = [os.path.join(folder, "__init__.py")]
-    while folder != top:
-        folder = os.path.dirname(folder)
+    files = []
+    for folder in folders_above(os.path.dirname(path)):
         files.append(os.path.join(folder, "__init__.py"))
+        if not is_package(folder):
+            break
     return files
 
 
@@ -54,4 +68,4 @@ def module_name(path: str) -> str:
 def packages_around(path: str, root: str) -> list[str]:
     """The folders between the file and the root that have an `__init__.py`, innermost first."""
     folders = (str(folder) for folder in PurePath(path).parents if PurePath(root) in folder.parents)
-    return [folder for folder in folders if os.path.isfile(os.path.join(folder, "__init__.py"))]
+    return [folder for folder in folders if is_package(folder)]

@@ -2,15 +2,20 @@
 
 from __future__ import annotations
 
+import contextlib
 import os
 import shutil
 import sys
 from functools import cache
+from itertools import takewhile
 from typing import Any, NamedTuple
 
 import tomli
 
+from split_lint.source.modules import folders_above, is_package, nearest_with
+
 OWN_PROGRAMS = os.path.dirname(sys.executable)
+RUFF_FILES = (".ruff.toml", "ruff.toml", "pyproject.toml")
 
 
 class Project(NamedTuple):
@@ -37,10 +42,7 @@ class Project(NamedTuple):
 
 def nearest_root(folder: str) -> str | None:
     """The nearest folder that is a project or a repository."""
-    if any(os.path.exists(os.path.join(folder, name)) for name in ("pyproject.toml", ".git")):
-        return folder
-    parent = os.path.dirname(folder)
-    return None if parent == folder else nearest_root(parent)
+    return nearest_with(folder, "pyproject.toml", ".git")
 
 
 @cache
@@ -49,11 +51,12 @@ def project_of(folder: str, root: str) -> Project:
     options, base = _ruff_options(folder) or ({}, root)
     lint = options.get("lint") if isinstance(options.get("lint"), dict) else options
     line_length = options.get("line-length")
+    packages = list(takewhile(is_package, folders_above(folder)))
     own = {*_modules_in(base), *_modules_in(os.path.join(base, "src"))}
     return Project(
         base,
         tuple(sorted(own)),
-        _package_of(folder),
+        os.path.basename(packages[-1]) if packages else None,
         line_length if isinstance(line_length, int) else 88,
         any(key in table for table in (options, lint or {}) for key in ("isort", "src", "extend")),
         "format" in options or "extend" in options,
@@ -61,17 +64,23 @@ def project_of(folder: str, root: str) -> Project:
     )
 
 
+def ruff_key(path: str) -> tuple[str, ...]:
+    """Where in one of `RUFF_FILES` its settings stand."""
+    return ("tool", "ruff") if os.path.basename(path) == "pyproject.toml" else ()
+
+
+def value_at(table: Any, *key: str) -> Any:
+    for name in key:
+        table = table.get(name) if isinstance(table, dict) else None
+    return table
+
+
 @cache
 def _ruff_options(folder: str) -> tuple[dict[str, Any], str] | None:
-    for name in (".ruff.toml", "ruff.toml", "pyproject.toml"):
-        try:
-            with open(os.path.join(folder, name), "rb") as file:
-                table = tomli.load(file)
-            options = table["tool"]["ruff"] if name == "pyproject.toml" else table
-        except (OSError, ValueError, KeyError, TypeError):
-            continue
-        if isinstance(options, dict):
-            return options, folder
+    for path in (os.path.join(folder, name) for name in RUFF_FILES):
+        with contextlib.suppress(OSError, ValueError), open(path, "rb") as file:
+            if isinstance(options := value_at(tomli.load(file), *ruff_key(path)), dict):
+                return options, folder
     parent = os.path.dirname(folder)
     return None if parent == folder else _ruff_options(parent)
 
@@ -84,14 +93,6 @@ def _modules_in(folder: str) -> list[str]:
         return []
     names = (e.name.removesuffix(".py") for e in entries if e.name.endswith(".py") or e.is_dir())
     return [name for name in names if name.isidentifier()]
-
-
-def _package_of(folder: str) -> str | None:
-    """The name of the outermost package that holds the folder."""
-    name = None
-    while os.path.isfile(os.path.join(folder, "__init__.py")) and os.path.basename(folder):
-        folder, name = os.path.split(folder)
-    return name
 
 
 @cache
@@ -111,6 +112,4 @@ def forget_projects() -> None:
 
 @cache
 def repository_of(folder: str) -> str | None:
-    if os.path.exists(os.path.join(folder, ".git")):
-        return folder
-    return None if folder == os.path.dirname(folder) else repository_of(os.path.dirname(folder))
+    return nearest_with(folder, ".git")

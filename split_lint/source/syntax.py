@@ -9,10 +9,21 @@ from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cached_property
-from itertools import accumulate
-from typing import NamedTuple
+from itertools import accumulate, chain
+from typing import NamedTuple, TypeVar, cast
 
-from split_lint.source.nodes import blocks_of, body_of, children, last_name
+from split_lint.source.nodes import (
+    Definition,
+    blocks_of,
+    body_of,
+    children,
+    dotted_name,
+    first_row,
+    imported_module,
+    last_name,
+)
+
+_Node = TypeVar("_Node", bound=ast.AST)
 
 
 class Found(NamedTuple):
@@ -32,19 +43,45 @@ class Found(NamedTuple):
             yield found.node
             found = found.parent
 
+    @property
+    def defining_class(self) -> str:
+        """The class in whose own body it stands."""
+        scope = next((node for node in self.around() if isinstance(node, Definition)), None)
+        return scope.name if isinstance(scope, ast.ClassDef) else ""
+
+    def class_of(self, holder: ast.AST | None) -> str:
+        """The class around it, where the holder is `self`."""
+        classes = (node.name for node in self.around() if isinstance(node, ast.ClassDef))
+        return next(classes, "") if dotted_name(holder) == "self" else ""
+
+
+class ImportedName(NamedTuple):
+    """One of the names in an import statement."""
+
+    statement: Found
+    alias: ast.alias
+    module: str
+    # None where the module itself is imported.
+    member: str | None
+
+    @property
+    def path(self) -> str:
+        if self.member is None:
+            return self.module
+        return self.module + "." * bool(self.module.strip(".")) + self.member
+
 
 class Syntax:
     def __init__(self, module: ast.Module, lines: list[str], line_starts: list[int]) -> None:
         self.module = module
         self._lines, self._line_starts = lines, line_starts
-        self._rows_with: dict[str, list[int]] = {}
-        self._rows_uncalled: dict[str, list[int]] = {}
+        self._rows_with: dict[tuple[str, ...], list[int]] = {}
         text = "\n".join(lines)
         # Python normalises names, so the one in a node may differ from its spelling.
         self.text = text if text.isascii() else unicodedata.normalize("NFKC", text)
         self._is_as_written = self.text == text and len(text) == line_starts[-1] + len(lines[-1])
 
-    def span(self, node: ast.expr | ast.stmt) -> tuple[int, int]:
+    def span(self, node: ast.expr | ast.stmt | ast.alias) -> tuple[int, int]:
         """The node's offsets in the document."""
         return (
             self.offset(node.lineno, node.col_offset),
@@ -70,33 +107,26 @@ class Syntax:
         """The rows of offsets into `text`."""
         return sorted({bisect_right(self._row_starts, offset) for offset in offsets})
 
-    def rows_matching(self, pattern: str) -> list[int]:
-        """`re` is quick only where the pattern starts with a literal."""
-        return self.rows_at(match.start() for match in re.finditer(pattern, self.text))
+    def rows_with(self, *words: str) -> list[int]:
+        if words not in self._rows_with:
+            self._rows_with[words] = self.rows_at(chain(*map(self._offsets_of, words)))
+        return self._rows_with[words]
 
-    def rows_with(self, word: str) -> list[int]:
-        if word not in self._rows_with:
-            self._rows_with[word] = self.rows_at(self._offsets_of(word))
-        return self._rows_with[word]
-
-    def _offsets_of(self, word: str) -> Iterator[int]:
+    def _offsets_of(self, word: str, start: int = 0, stop: int | None = None) -> Iterator[int]:
         text = self.text
-        start = text.find(word)
-        while start >= 0:
+        while (start := text.find(word, start, stop)) >= 0:
             end = start + len(word)
             before, after = text[start - 1 : start], text[end : end + 1]
             if not f"a{after or ' '}".isidentifier() and not before.isidentifier():
                 yield start
-            start = text.find(word, end)
+            start = end
 
     def may_affect(self, node: ast.stmt, word: str) -> bool:
         """Whether it may spell the word other than to call it."""
-        if word not in self._rows_uncalled:
-            offsets = (
-                n for n in self._offsets_of(word) if not self.text.startswith("(", n + len(word))
-            )
-            self._rows_uncalled[word] = self.rows_at(offsets)
-        return _reaches(node, self._rows_uncalled[word])
+        starts, last = self._row_starts, node.end_lineno or node.lineno
+        stop = starts[last] if last < len(starts) else None
+        offsets = self._offsets_of(word, starts[first_row(node) - 1], stop)
+        return any(not self.text.startswith("(", offset + len(word)) for offset in offsets)
 
     def nodes_on(self, rows: Sequence[int], into_expressions: bool = True) -> Iterator[Found]:
         """The nodes that reach one of these sorted rows, outer and earlier ones first."""
@@ -110,28 +140,50 @@ class Syntax:
             elif into_expressions or not isinstance(node, ast.expr):
                 stack += [Found(c, found) for c in reversed(children(node)) if _reaches(c, rows)]
 
-    def mentions(self, word: str) -> Iterator[Found]:
-        """Each name and attribute that is this word."""
-        for found in self.nodes_on(self.rows_with(word)):
-            if isinstance(found.node, (ast.Name, ast.Attribute)) and last_name(found.node) == word:
+    def mentions(self, *words: str) -> Iterator[Found]:
+        """Each name and attribute that is one of these words."""
+        for found in self.nodes_on(self.rows_with(*words)):
+            if isinstance(found.node, (ast.Name, ast.Attribute)) and last_name(found.node) in words:
                 yield found
 
-    def calls_matching(self, pattern: str) -> Iterator[tuple[ast.Call, Found]]:
-        """The calls on the rows where the text matches."""
-        for found in self.nodes_on(self.rows_matching(pattern)):
-            if type(found.node) is ast.Call:
-                yield found.node, found
+    def calls_matching(self, pattern: str) -> Iterator[ast.Call]:
+        """The calls on the rows where the text matches. `re` is quick if a literal comes first."""
+        rows = self.rows_at(match.start() for match in re.finditer(pattern, self.text))
+        return (node for node, _ in self.nodes_on(rows) if type(node) is ast.Call)
 
     def release(self) -> None:
         """Take the tree apart. The evaluator's cycles would keep it until a collection."""
-        for found in self.statements(ast.Module, ast.ClassDef, ast.FunctionDef):
-            body_of(found.node).clear()
+        for scope, _ in self.statements(ast.Module, ast.ClassDef, ast.FunctionDef):
+            body_of(scope).clear()
         vars(self).clear()
 
-    def statements(self, *kinds: type[ast.AST]) -> Iterator[Found]:
+    def statements(self, *kinds: type[_Node]) -> Iterator[tuple[_Node, Found]]:
         """Every statement of these kinds, in any scope. Those of one kind come in order."""
-        for kind in kinds:
-            yield from self._statements.get(kind, ())
+        return ((cast(_Node, f.node), f) for kind in kinds for f in self._statements[kind])
+
+    @cached_property
+    def imports(self) -> list[ImportedName]:
+        plain, froms = self.statements(ast.Import), self.statements(ast.ImportFrom)
+        return [
+            *(ImportedName(found, a, a.name, None) for node, found in plain for a in node.names),
+            *(ImportedName(f, a, imported_module(n), a.name) for n, f in froms for a in n.names),
+        ]
+
+    @cached_property
+    def targets(self) -> list[tuple[ast.AST, Found]]:
+        """Each name, attribute and item that an assignment sets, with the assignment."""
+        stack: list[tuple[ast.AST, Found]] = [
+            *((t, found) for node, found in self.statements(ast.Assign) for t in node.targets),
+            *((node.target, found) for node, found in self.statements(ast.AugAssign)),
+            *((node.target, found) for node, found in self.statements(ast.AnnAssign) if node.value),
+        ]
+        plain = []
+        for target, found in stack:
+            if type(target) in (ast.Tuple, ast.List, ast.Starred):
+                stack += [(part, found) for part in children(target)]
+            else:
+                plain.append((target, found))
+        return plain
 
     @cached_property
     def _statements(self) -> dict[type[ast.AST], list[Found]]:

@@ -18,7 +18,7 @@ from split_lint.vendoring.copies import LIBRARIES, api_source
 
 def present_text(target: Path) -> str:
     """Empty where there is no file. Raises `UsageError` where it is not ours to replace."""
-    text = contents.read(str(target)).decode("utf-8-sig", "replace")
+    text = contents.text(str(target))
     if target.exists() and not is_copy(text):
         raise UsageError(f"{target} exists and was not written by split-lint, so it is left alone")
     return text

@@ -248,6 +248,12 @@ def exprs_of(value: Value | None) -> list[Expr] | None:
     return None if None in exprs else [expr for expr in exprs if expr is not None]
 
 
+def last_word(value: Value | None) -> str:
+    """`relu` for both `nn.relu` and "relu"."""
+    name = value.path if isinstance(value, Reference) else getattr(value, "text", None)
+    return (name or "").rpartition(".")[2]
+
+
 def symbol_of(value: Value | None) -> Symbol | None:
     """What identifies an unknown object or a list."""
     value = value.contents if isinstance(value, Array) else value

@@ -61,8 +61,12 @@ def graphs_in(owner: Any) -> Iterator[Any]:
     """A graph or function, and its subgraphs at any depth."""
     yield owner
     for attribute in (attribute for node in owner.node for attribute in node.attribute):
-        for graph in [attribute.g] if attribute.HasField("g") else attribute.graphs:
+        for graph in _subgraphs(attribute):
             yield from graphs_in(graph)
+
+
+def _subgraphs(attribute: Any) -> Any:
+    return [attribute.g] if attribute.HasField("g") else attribute.graphs
 
 
 def _callers_first(functions: Any) -> list[Any]:
@@ -125,7 +129,7 @@ def _walk_function(model: Any, function: Any, callers: _Callers) -> Iterator[Sit
 
 
 def _walk(owner: Any, inferred: Any, outer: _Scope, callers: _Callers) -> Iterator[Site]:
-    opset, where = outer.opset, outer.where
+    where = outer.where
     inputs = {info.name for info in inferred.input}
     shapes = outer.shapes | {
         t.name: Shape.of([*map(Expr.of, t.dims)]) for t in inferred.initializer
@@ -137,9 +141,8 @@ def _walk(owner: Any, inferred: Any, outer: _Scope, callers: _Callers) -> Iterat
     constants = outer.constants | {
         t.name: _constant(t) for t in inferred.initializer if t.name not in inputs
     }
-    scope = _Scope(opset, shapes, recorded, constants, where, outer.dynamic)
+    scope = outer._replace(shapes=shapes, recorded=recorded, constants=constants)
     for node, twin in zip(owner.node, inferred.node, strict=True):
-        attributes = {attribute.name: attribute for attribute in node.attribute}
         is_standard = node.domain in ("", "ai.onnx")
         if is_standard and node.op_type == "Constant" and node.output and node.attribute:
             constants[node.output[0]] = _attribute(node.attribute[0])
@@ -150,12 +153,10 @@ def _walk(owner: Any, inferred: Any, outer: _Scope, callers: _Callers) -> Iterat
                 else f"the node that gives `{next(iter(node.output), '')}`"
             )
             call = SplitCall(function=ONNX_SPLIT, site=CallSite(0, 0, label + where))
-            describe_node(call, _read_node(node, attributes, opset, shapes, constants))
+            describe_node(call, _read_node(node, scope))
             if (call.length is None or call.length.value is None) and recorded.keys() & node.input:
                 call.uses.unpackings.clear()
-                describe_node(
-                    call, _read_node(node, attributes, opset, shapes | recorded, constants)
-                )
+                describe_node(call, _read_node(node, scope._replace(shapes=shapes | recorded)))
                 call.length_assumption = "if the shape that the model records is right"
             call.frozen_axis = _frozen_axis(call, node, scope)
             yield Site(call, owner, node)
@@ -163,12 +164,7 @@ def _walk(owner: Any, inferred: Any, outer: _Scope, callers: _Callers) -> Iterat
             given = [(shapes.get(n, Shape.unknown()), constants.get(n)) for n in node.input]
             callers.setdefault((node.domain, node.op_type), []).append(given)
         for attribute, other in zip(node.attribute, twin.attribute, strict=True):
-            pairs = (
-                [(attribute.g, other.g)]
-                if attribute.HasField("g")
-                else zip(attribute.graphs, other.graphs, strict=True)
-            )
-            for graph, inferred_graph in pairs:
+            for graph, inferred_graph in zip(_subgraphs(attribute), _subgraphs(other), strict=True):
                 inner = scope._replace(where=f" in subgraph `{graph.name}`{where}")
                 yield from _walk(graph, inferred_graph, inner, callers)
 
@@ -190,21 +186,15 @@ def _shapes(infos: list[Any]) -> dict[str, Shape]:
     return {info.name: _shape(info) for info in infos}
 
 
-def _read_node(
-    node: Any,
-    attributes: dict[str, Any],
-    opset: int | None,
-    shapes: dict[str, Shape],
-    constants: dict[str, Value],
-) -> Node:
+def _read_node(node: Any, scope: _Scope) -> Node:
     data, lengths = [*node.input, "", ""][:2]
-    values = {name: _attribute(attribute) for name, attribute in attributes.items()}
+    values = {attribute.name: _attribute(attribute) for attribute in node.attribute}
     return Node(
         node.op_type,
-        opset,
-        shapes.get(data, Shape.unknown()),
+        scope.opset,
+        scope.shapes.get(data, Shape.unknown()),
         values.get("axis", integer(0)),
-        split_input=constants.get(lengths, Unknown()) if lengths else None,
+        split_input=scope.constants.get(lengths, Unknown()) if lengths else None,
         split_attribute=values.get("split"),
         num_outputs=values.get("num_outputs"),
         outputs=len(node.output),

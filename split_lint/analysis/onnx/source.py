@@ -85,19 +85,14 @@ class OnnxSource:
             graph.nodes.append((new_call(ONNX_SPLIT), operator, given))
         elif operator == "Constant":
             outputs = getattr(given.get(2, "outputs"), "items", None) or (None,)
-            value = _constant(given.get(None, "value", "value_ints", "value_int"))
-            graph.constants[_text(outputs[0]) or ""].append(value)
+            graph.constants[_text(outputs[0]) or ""].append(_constant_node(given))
         return Unknown(foreign=True)
 
     def _script_call(
         self, operator: str, opset: int, given: Arguments, new_call: NewCall | None
     ) -> Value:
         if operator not in ONNX_OPERATORS or new_call is None:
-            return (
-                _constant(given.get(None, "value", "value_ints", "value_int"))
-                if operator == "Constant"
-                else Unknown()
-            )
+            return _constant_node(given) if operator == "Constant" else Unknown()
         lengths = given.get(1, "split")
         lengths = None if lengths is None or isinstance(lengths, Nothing) else _constant(lengths)
         is_attribute = opset < 13 and operator == "Split"
@@ -167,3 +162,7 @@ def _text(value: Value | None) -> str | None:
 
 def _constant(value: Value | None) -> Value:
     return (value.contents if isinstance(value, Array) else value) or Unknown()
+
+
+def _constant_node(given: Arguments) -> Value:
+    return _constant(given.get(None, "value", "value_ints", "value_int"))

@@ -59,12 +59,8 @@ def rounded(value: Value | None, direction: str) -> Int:
         return Int(value.whole.expr, origin=value.origin)
     origin, sides = computed(direction, value), ratio(value.origin)
     if value.number is not None and math.isfinite(value.number):
-        apply: dict[str, Callable[[float], int]] = {
-            "floor": math.floor,
-            "ceil": math.ceil,
-            "round": round,
-        }
-        return Int(Expr.of(apply.get(direction, int)(value.number)), origin=origin)
+        apply = round if direction == "round" else getattr(math, direction, int)
+        return Int(Expr.of(apply(value.number)), origin=origin)
     if sides is None or direction == "round":
         return Int(origin=origin)
     top, bottom = sides

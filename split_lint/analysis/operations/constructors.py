@@ -22,6 +22,7 @@ from split_lint.analysis.domain.values import (
     expr_of,
     held_by,
     integer,
+    last_word,
     shape_of,
     symbol_of,
 )
@@ -69,14 +70,7 @@ def shape_from(values: list[Value]) -> Shape:
 
 
 def dtype_named(value: Value | None) -> str | None:
-    name = (
-        value.path
-        if isinstance(value, Reference)
-        else value.text
-        if isinstance(value, Text)
-        else ""
-    )
-    name = (name or "").rpartition(".")[2]
+    name = last_word(value)
     kinds = (
         ("int", "int"),
         ("long", "int"),

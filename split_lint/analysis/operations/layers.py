@@ -6,21 +6,23 @@ import re
 from dataclasses import replace
 
 from split_lint.analysis.domain.arguments import Arguments
-from split_lint.analysis.domain.origins import BUILT, is_of_unknown_class
+from split_lint.analysis.domain.origins import BUILT, UNKNOWN, is_of_unknown_class
 from split_lint.analysis.domain.shapes import Shape
 from split_lint.analysis.domain.values import (
     Array,
     Layer,
     Nothing,
-    Reference,
     Text,
     Unknown,
     Value,
     computed,
     expr_of,
+    last_word,
     shape_of,
 )
 from split_lint.analysis.operations.operators import derived
+from split_lint.analysis.operations.row_shapes import same, with_slope
+from split_lint.analysis.operations.rows import ROWS
 from split_lint.semantics.symbolic import Expr
 
 _CONVOLUTION = re.compile(r"(Lazy)?Conv(?:Transpose)?([123])?[dD]?(?:Transpose)?")
@@ -28,43 +30,27 @@ _SHAPE_KEEPING = re.compile(
     r"(Batch|Group|Instance|Layer|RMS)Norm\w*|Dropout\w*|Identity|Activation"
     r"|ELU|GELU|LeakyReLU|Mish|ReLU6?|SELU|SiLU|Sigmoid|Softmax|Softplus|Tanh"
 )
-# Their widths are not modelled.
+# These leave rows and positions where they are. Their widths are not modelled.
 _ORDER_KEEPING = re.compile(r"\w*(Attention|Transformer|Pool|Up[sS]ampl|GRU|LSTM|RNN|PReLU)\w*|MLP")
 _KERAS = ("keras", "tensorflow")
 _DENSE = ("Dense", "LazyLinear", "Linear")
 _EMBEDDINGS = ("Embed", "Embedding")
-_ELEMENTWISE = (
-    *("elu", "exponential", "gelu", "hard_sigmoid", "leaky_relu", "linear", "log_softmax", "mish"),
-    *(
-        "relu",
-        "relu6",
-        "selu",
-        "sigmoid",
-        "silu",
-        "softmax",
-        "softplus",
-        "softsign",
-        "swish",
-        "tanh",
-    ),
-)
 _WIDTH_KEYWORDS = (
     *("embedding_dim", "features", "filters", "out_channels", "out_features", "output_dim"),
     *("output_dims", "units", "dims"),
 )
 
 
-def build_layer(library: str, module: str, name: str, given: Arguments) -> Value | None:
-    """The layer that a class of a library builds, or None where it is not known."""
+def build_layer(library: str, module: str, name: str, given: Arguments) -> Value:
+    """What a class of a library builds."""
     if name == "Sequential":
         return _sequence(library, given)
     # `keras.initializers.Identity` and the like are no layers.
-    if module.endswith(("initializers", "initializer", "constraints")):
-        return None
+    is_layer = not module.endswith(("initializers", "initializer", "constraints"))
     convolution = None if module.startswith("equinox") else _CONVOLUTION.fullmatch(name)
     is_keeping = _SHAPE_KEEPING.fullmatch(name)
-    if not (convolution or is_keeping or name in (*_DENSE, *_EMBEDDINGS)):
-        return None
+    if not is_layer or not (convolution or is_keeping or name in (*_DENSE, *_EMBEDDINGS)):
+        return Unknown(foreign=True, origin=UNKNOWN if _ORDER_KEEPING.fullmatch(name) else BUILT)
     if not _keeps_width(_activation(library, name, given)):
         return Layer(library, may_return_anything=True)
     if is_keeping:
@@ -73,11 +59,6 @@ def build_layer(library: str, module: str, name: str, given: Arguments) -> Value
     if convolution:
         return _convolution(library, width, int(convolution[2] or 0), given)
     return Layer(library, width, keeps_other_axes=name in _DENSE, adds_axis=name in _EMBEDDINGS)
-
-
-def keeps_order(name: str) -> bool:
-    """Whether a library's class of this name leaves rows and positions where they are."""
-    return _ORDER_KEEPING.fullmatch(name) is not None
 
 
 def _activation(library: str, name: str, given: Arguments) -> Value | None:
@@ -94,8 +75,10 @@ def _keeps_width(activation: Value | None) -> bool:
         return True
     if isinstance(activation, Layer):
         return activation.width is None and not activation.may_return_anything
-    name = activation.path if isinstance(activation, Reference) else getattr(activation, "text", "")
-    return (name or "").rpartition(".")[2] in _ELEMENTWISE
+    row = ROWS.get(name := last_word(activation))
+    return name in ("exponential", "linear") or (
+        row is not None and row.shape in (same, with_slope)
+    )
 
 
 def _width(library: str, module: str, name: str, given: Arguments) -> Expr:

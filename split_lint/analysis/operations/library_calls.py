@@ -26,7 +26,7 @@ from split_lint.analysis.operations.constructors import (
     construct,
     dtype_named,
 )
-from split_lint.analysis.operations.layers import build_layer, keeps_order
+from split_lint.analysis.operations.layers import build_layer
 from split_lint.analysis.operations.operation import Operation, bind
 from split_lint.analysis.operations.operators import derived
 from split_lint.analysis.operations.rows import ROWS, row_for
@@ -54,22 +54,12 @@ _NOT_ARRAYS = (
     "scan",
     "while",
 )
-# Methods that only torch's tensors have, and methods that only arrays have.
-_TORCH_METHODS = {
-    "contiguous",
-    "masked_fill_",
-    "new_empty",
-    "new_ones",
-    "new_zeros",
-    "permute",
-    "type_as",
-    "unflatten",
-    "unsqueeze",
-}
-_ARRAY_METHODS = _TORCH_METHODS | {
+# Methods that only arrays have.
+_ARRAY_METHODS = {
+    *("contiguous", "masked_fill_", "new_empty", "new_ones", "new_zeros", "permute", "type_as"),
     *("astype", "bfloat16", "cpu", "cumsum", "detach", "dim", "expand", "flatten", "float", "half"),
     *("long", "numel", "numpy", "reshape", "sigmoid", "size", "softmax", "squeeze", "swapaxes"),
-    *("tolist", "item", "unique", "transpose", "view", "get_shape"),
+    *("tolist", "item", "unique", "transpose", "view", "get_shape", "unflatten", "unsqueeze"),
 }
 # Tables and batches have these too.
 _SHARED_METHODS = ("cpu", "flatten", "size", "unique")
@@ -146,13 +136,11 @@ def call_imported(function: Reference, given: Arguments, op: Operation | None) -
         if name[:1].isupper():
             return Unknown(foreign=True, origin=BUILT)
         return Unknown(foreign=is_standard and not passes_through)
-    if len({library_of(other) for other in function.paths}) > 1:
-        result = _call_library(library, module, name, given, op)
-        is_alike = {library_of(other) for other in function.paths} <= {"numpy", "cupy", "jax"}
-        return (
-            replace(result, declared=True) if isinstance(result, Array) and is_alike else Unknown()
-        )
-    return _call_library(library, module, name, given, op)
+    result = _call_library(library, module, name, given, op)
+    if len(libraries := {*map(library_of, function.paths)}) == 1:
+        return result
+    is_alike = libraries <= {"numpy", "cupy", "jax"}
+    return replace(result, declared=True) if isinstance(result, Array) and is_alike else Unknown()
 
 
 def _call_library(
@@ -164,7 +152,7 @@ def _call_library(
     if module in _CONSTRUCTOR_MODULES and (array := construct(library, module, name, given)):
         return array
     if name[:1].isupper():
-        return build_layer(library, module, name, given) or _unmodelled_object(name)
+        return build_layer(library, module, name, given)
     if module not in _ARRAY_MODULES or name.startswith(_NOT_ARRAYS):
         return Unknown()
     if isinstance(given.get(0), Pandas) and name != "unique":
@@ -173,10 +161,6 @@ def _call_library(
     if isinstance(result, Array) and library == "numpy":
         result.declared |= _may_be_no_ndarray(name, given.get(0))
     return result
-
-
-def _unmodelled_object(name: str) -> Unknown:
-    return Unknown(foreign=True) if keeps_order(name) else Unknown(foreign=True, origin=BUILT)
 
 
 def _special_call(module: str, name: str, given: Arguments) -> Value | None:

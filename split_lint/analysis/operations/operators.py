@@ -152,10 +152,7 @@ def _on_ints(symbol: str, a: Expr, b: Expr) -> Expr:
 def _on_floats(symbol: str, left: Value, right: Value) -> Value:
     a, b = number_of(left), number_of(right)
     apply = operator.truediv if symbol == "/" else _ARITHMETIC.get(symbol)
-    if a is not None and b is not None and apply and (b or symbol in "+-*"):
-        number = apply(a, b)
-    else:
-        number = None
+    number = apply(a, b) if apply and None not in (a, b) and (b or symbol in "+-*") else None
     is_float = symbol == "/" or "float" in (dtype_of(left), dtype_of(right))
     may_be_array = _may_be_array(left) or _may_be_array(right)
     return Float(number, None, may_be_array, "float" if is_float else None)

@@ -198,8 +198,7 @@ def reduction(op: Operation) -> Value:
     keep = False if kept is None else truth(kept)
     if axis is None or isinstance(axis, Nothing):
         return _reduce_whole(op) if keep is False else op.unknown()
-    dims = dims_of([axis])
-    axes = None if dims is None else concrete(dims)
+    axes = _axes(op, "axis")
     # With an axis, torch's max and min give values and indices.
     gives_pair = op.name in ("max", "min") and op.library in ("torch", "paddle", None)
     if keep is None or gives_pair or not axes:

@@ -16,7 +16,8 @@ _POOL = "size|kernel_size|output_size stride|scale_factor padding|mode * align_c
 _NORM = "shape|normalized_shape|num_groups weight bias eps|epsilon"
 _ITEM_BY_ITEM = (
     "abs cos cosh erf erfc exp exp2 expm1 log log10 log1p log2 log_sigmoid logsigmoid mish neg"
-    " negative reciprocal relu6 rsqrt selu sigmoid sign sin sinh sqrt square tan tanh"
+    " hard_sigmoid negative reciprocal relu6 rsqrt selu sigmoid sign sin sinh softsign sqrt square"
+    " tan tanh"
 )
 
 _ROWS = (

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import ast
-from collections.abc import Callable
 from dataclasses import replace
 
 from split_lint.analysis.domain.origins import UNKNOWN
@@ -21,6 +20,7 @@ from split_lint.analysis.domain.values import (
     Value,
     join_all,
 )
+from split_lint.analysis.scope.bindings import Bindings
 from split_lint.analysis.scope.objects import Class, Instance
 from split_lint.semantics.catalog import canonical_path, library_of
 from split_lint.semantics.symbolic import Expr, Symbol, product, total
@@ -36,13 +36,8 @@ _CLAIMED = UNKNOWN.claimed()
 
 
 class Annotations:
-    def __init__(
-        self,
-        lookup: Callable[[str], Value],
-        imported: Callable[[Reference], Value | None],
-    ) -> None:
-        self._imported = imported
-        self._lookup = lookup
+    def __init__(self, names: Bindings) -> None:
+        self._lookup, self._imported = names.lookup, names.frame.file.imported.value
         # jaxtyping's dimension names are shared by one function's annotations.
         self._dimensions: dict[str, Expr] = {}
 

@@ -292,3 +292,8 @@ class Bindings:
                 self.bind(name, without_contents(value) if stays else reduced_to_hint(value))
             elif name[0] != ".":
                 state.bind(name, Unknown())
+
+
+def names_inside(frame: Frame) -> Bindings:
+    """The names as code that is defined in the frame sees them, whenever it runs."""
+    return Bindings(frame.inner(ast.Pass()))

@@ -6,7 +6,7 @@ import os
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import lru_cache
+from functools import cache, lru_cache
 
 from split_lint.analysis.domain.values import Reference, Value
 from split_lint.analysis.syntax.survey import Survey
@@ -43,9 +43,8 @@ class File(ABC):
 class Imported:
     def __init__(self, path: str, settings: Settings, depth: int, new: type[File]) -> None:
         self._path, self._settings, self._depth, self._new = path, settings, depth, new
-        self._values: dict[str, Value | None] = {}
-        self._reexported: dict[str, Reference | None] = {}
-        self._located: dict[str, str | None] = {}
+        self._value_at, self._library_at = cache(self._look_up), cache(self._library_behind)
+        self._locate = cache(self._search)
         self._looked_at: set[str] = set()
         self._files: set[File] = set()
         self._is_on = self._is_allowed = (
@@ -67,12 +66,11 @@ class Imported:
 
     def value(self, reference: Reference) -> Value | None:
         """What a name from the project's own code is. None for anything else."""
-        if not self._is_on or len(reference.paths) > 1:
-            return None
-        if (path := reference.path) not in self._values:
-            is_own = modules.may_be_own(path) and library_of(path) is None
-            self._values[path] = self._look_up(path) if is_own else None
-        return self._values[path]
+        return self._value_at(reference.path) if self._follows(reference) else None
+
+    def _follows(self, reference: Reference) -> bool:
+        is_own = modules.may_be_own(reference.path) and library_of(reference.path) is None
+        return self._is_on and len(reference.paths) == 1 and is_own
 
     def api_module(self, function: Reference) -> str:
         """The function's own module where that is a copy which `--fix` writes, else the setting."""
@@ -85,14 +83,7 @@ class Imported:
 
     def reexported(self, function: Reference) -> Reference | None:
         """The library's function behind `jnp.split`, after `from mylib.backend import jnp`."""
-        path = function.path
-        if not self._is_on or len(function.paths) > 1 or library_of(path):
-            return None
-        if path not in self._reexported:
-            self._reexported[path] = (
-                self._library_behind(path) if modules.may_be_own(path) else None
-            )
-        return self._reexported[path]
+        return self._library_at(function.path) if self._follows(function) else None
 
     def _library_behind(self, path: str) -> Reference | None:
         if found := self._exported(path):
@@ -120,11 +111,6 @@ class Imported:
             return None
         self._files.add(other)
         return other, other.exported(name)
-
-    def _locate(self, module: str) -> str | None:
-        if module not in self._located:
-            self._located[module] = self._search(module)
-        return self._located[module]
 
     def _search(self, module: str) -> str | None:
         if not self._looked_at:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import ast
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cache, cached_property
 from typing import NamedTuple
 
 from split_lint.analysis.domain.arguments import Arguments
@@ -89,7 +89,9 @@ class Class(Value):
     frame: Frame
     # Annotated names in the class body, in order.
     fields: dict[str, ast.expr] = field(default_factory=dict)
-    _later: dict[str, list[tuple[FunctionNode, Effects]]] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        self.later_methods = cache(self._later_methods)
 
     @cached_property
     def lineage(self) -> list[Class]:
@@ -147,16 +149,14 @@ class Class(Value):
         """What the methods that may run after set-up do to an attribute, inherited ones too."""
         return [effects for method, effects in self.later_methods(key) if method is not but]
 
-    def later_methods(self, key: str) -> list[tuple[FunctionNode, Effects]]:
-        if key not in self._later:
-            self._later[key] = [
-                (method, effects)
-                for cls in self.lineage
-                for method in cls.methods
-                if method.name not in INITIALIZERS
-                for effects in cls.frame.file.survey.scopes.on(method, key)
-            ]
-        return self._later[key]
+    def _later_methods(self, key: str) -> list[tuple[FunctionNode, Effects]]:
+        return [
+            (method, effects)
+            for cls in self.lineage
+            for method in cls.methods
+            if method.name not in INITIALIZERS
+            for effects in cls.frame.file.survey.scopes.on(method, key)
+        ]
 
     @cached_property
     def methods(self) -> list[FunctionNode]:

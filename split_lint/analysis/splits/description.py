@@ -142,9 +142,7 @@ def _kind(call: SplitCall) -> tuple[str | None, bool]:
     value = call.value
     if not isinstance(value, (Unknown, Float)):
         return None, False
-    # A number that the array's own shape is made of cannot be a list.
-    in_shape = {symbol for dim in shape_of(call.array_value).dims for symbol in dim.symbols}
-    if isinstance(value, Unknown) and value.expr.symbols <= in_shape:
+    if isinstance(value, Unknown) and call.is_in_shape(value.expr):
         return "int", True
     if isinstance(value, Float) or value.numeric:
         return "int", ValueType.NDARRAY in call.function.rejects
@@ -190,12 +188,8 @@ def _argument_type(value: Value | None, function: Function) -> ValueType | None:
     match value:
         case Int() if value.is_numpy or value.is_bool:
             return ValueType.NUMPY_INT if value.is_numpy else ValueType.BOOL
-        case Float() if not value.may_be_array or (
-            ValueType.OWN_0D in function.rejects and ValueType.NDARRAY in function.rejects
-        ):
-            return ValueType.FLOAT
-        case Float() if ValueType.FLOAT in function.rejects:
-            # An array of floats is refused wherever one float is.
+        # An array of floats is refused wherever one float is.
+        case Float() if not value.may_be_array or ValueType.FLOAT in function.rejects:
             return ValueType.FLOAT
         case Text():
             return ValueType.STR

@@ -34,8 +34,7 @@ class CallSites:
         return scopes
 
     def of_lambda(self, function: ast.AST) -> set[ast.AST]:
-        assignments = (found.node for found in self._syntax.statements(ast.Assign))
-        naming = (node for node in assignments if getattr(node, "value", None) is function)
+        naming = (node for node, _ in self._syntax.statements(ast.Assign) if node.value is function)
         return set().union(*(self.of(name) for node in naming for name in Effects(node).binds))
 
 

@@ -3,9 +3,8 @@
 from __future__ import annotations
 
 import ast
-from functools import cached_property
+from functools import cache, cached_property
 
-from split_lint.analysis.syntax.stores import assigned_targets
 from split_lint.semantics.names import MUTATORS, RESHAPERS, RESHAPING_ATTRIBUTES
 from split_lint.source.nodes import callee_name, dotted_name, last_name, text_of, walk
 from split_lint.source.syntax import Found, Syntax
@@ -18,22 +17,19 @@ _LAYER_PARTS = (".weight", ".weight.data", ".kernel", ".forward")
 class Reflection:
     def __init__(self, syntax: Syntax) -> None:
         self._syntax = syntax
-        self._changes: dict[str, bool] = {}
+        self.changes = cache(self._changes)
 
     @cached_property
     def has_unseen_globals(self) -> bool:
         """Whether any name of the module may be bound through a string."""
-        rows = self._syntax.rows_matching
-        places = sorted(
-            {row for word in (*_NAMESPACES, "modules") for row in rows(rf"{word}[(\[]")}
-        )
+        places = self._syntax.rows_with(*_NAMESPACES, "modules")
         return any(map(_opens_the_module, self._syntax.nodes_on(places)))
 
     @cached_property
     def patched(self) -> set[str]:
         """The names and attributes that a test's `patch` replaces."""
         names = set()
-        for call, _ in self._syntax.calls_matching(r"patch(?:\.object|\.setattr)?\s*\("):
+        for call in self._syntax.calls_matching(r"patch(?:\.object|\.setattr)?\s*\("):
             callee = dotted_name(call.func)
             if callee.endswith(_PATCHERS) and not callee.endswith("dispatch"):
                 texts = map(text_of, walk(*call.args[:2], *call.keywords))
@@ -43,28 +39,23 @@ class Reflection:
     @cached_property
     def has_unseen_reshapes(self) -> bool:
         """Whether any array may get another shape, through a string or an unbound method."""
-        # Every other reshaper's name ends with an underscore.
-        patterns = (r"_(?<=[a-z]_)\b", r"resize\b", r"setattr\b")
-        rows = sorted({row for each in patterns for row in self._syntax.rows_matching(each)})
+        rows = self._syntax.rows_with(*RESHAPERS, "setattr")
         return any(_reshapes_by_name(found.node) for found in self._syntax.nodes_on(rows))
 
     @cached_property
     def assigned(self) -> set[str]:
         """The dotted names that are assigned to, such as `np.split`."""
-        targets = (t for t, _ in assigned_targets(self._syntax) if type(t) is ast.Attribute)
+        targets = (t for t, _ in self._syntax.targets if type(t) is ast.Attribute)
         names = set(map(dotted_name, targets))
-        for call, _ in self._syntax.calls_matching(r"setattr\s*\("):
+        for call in self._syntax.calls_matching(r"setattr\s*\("):
             if last_name(call.func) == "setattr" and len(call.args) > 1:
                 names.add(f"{dotted_name(call.args[0])}.{text_of(call.args[1])}")
         return names - {""}
 
-    def changes(self, name: str) -> bool:
+    def _changes(self, name: str) -> bool:
         """Whether the file rebinds, patches or changes in place something that has this name."""
-        if name not in self._changes:
-            uses = self._syntax.mentions(name)
-            is_set = any(path.endswith(f".{name}") for path in self.assigned)
-            self._changes[name] = is_set or name in self.patched or any(map(_is_changed, uses))
-        return self._changes[name]
+        is_set = any(path.endswith(f".{name}") for path in self.assigned)
+        return is_set or name in self.patched or any(map(_is_changed, self._syntax.mentions(name)))
 
     @cached_property
     def tensor_methods(self) -> set[str]:
@@ -79,13 +70,13 @@ class Reflection:
             for part in _LAYER_PARTS
             if path.endswith(part)
         }
-        for call, _ in self._syntax.calls_matching(r"register_forward_\w*hook"):
+        for call in self._syntax.calls_matching(r"register_forward_\w*hook"):
             if last_name(call.func).startswith("register_forward_"):
                 paths.add(last_name(getattr(call.func, "value", None)))
         names = {path.rpartition(".")[2] for path in paths} - {""}
         aliased = (
             last_name(getattr(found.node, "value", None))
-            for target, found in (assigned_targets(self._syntax) if names else ())
+            for target, found in (self._syntax.targets if names else ())
             if last_name(target) in names
         )
         return names | {*aliased} - {""}

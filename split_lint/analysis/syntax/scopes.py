@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+from functools import cache
 from itertools import islice
 
 from split_lint.analysis.syntax.effects import Effects
@@ -16,29 +17,13 @@ _MOST_FOLLOWED_STATEMENTS = 12
 class Scopes:
     def __init__(self, syntax: Syntax) -> None:
         self._syntax = syntax
-        self._effects: dict[ast.AST, Effects] = {}
-        self._definitions: dict[ast.AST, list[Definition]] = {}
-        self._inner_effects: dict[tuple[ast.AST, str], list[Effects]] = {}
-        self._is_short: dict[ast.AST, bool] = {}
+        self.is_short = cache(_is_short)
+        self.inner_effects = cache(self._inner_effects)
+        self._definitions, self._effects = cache(_definitions), cache(_effects)
 
-    def is_short(self, function: FunctionNode | ast.Lambda) -> bool:
-        if function not in self._is_short:
-            counted = filter(_does_something, statements_in(body_of(function)))
-            self._is_short[function] = not any(islice(counted, _MOST_FOLLOWED_STATEMENTS, None))
-        return self._is_short[function]
-
-    def inner_effects(self, scope: ast.AST, name: str) -> list[Effects]:
+    def _inner_effects(self, scope: ast.AST, name: str) -> list[Effects]:
         """What the functions and classes defined in a scope may do to a name, at any time."""
-        if scope not in self._definitions:
-            statements = statements_in(body_of(scope))
-            self._definitions[scope] = [s for s in statements if isinstance(s, Definition)]
-        if not self._definitions[scope]:
-            return []
-        if (scope, name) not in self._inner_effects:
-            self._inner_effects[scope, name] = [
-                effects for inner in self._definitions[scope] for effects in self.on(inner, name)
-            ]
-        return self._inner_effects[scope, name]
+        return [effects for inner in self._definitions(scope) for effects in self.on(inner, name)]
 
     def on(self, statement: ast.stmt, name: str) -> list[Effects]:
         """The effects of those parts of a definition that spell the name. Others have none."""
@@ -46,10 +31,21 @@ class Scopes:
             return []
         if isinstance(statement, ast.ClassDef):
             return [effects for member in statement.body for effects in self.on(member, name)]
-        if statement not in self._effects:
-            parts = statement.body if isinstance(statement, FunctionNode) else [statement]
-            self._effects[statement] = Effects(*parts, into_functions=True)
-        return [self._effects[statement]]
+        return [self._effects(statement)]
+
+
+def _definitions(scope: ast.AST) -> list[Definition]:
+    return [node for node in statements_in(body_of(scope)) if isinstance(node, Definition)]
+
+
+def _effects(statement: ast.stmt) -> Effects:
+    parts = statement.body if isinstance(statement, FunctionNode) else [statement]
+    return Effects(*parts, into_functions=True)
+
+
+def _is_short(function: FunctionNode | ast.Lambda) -> bool:
+    counted = filter(_does_something, statements_in(body_of(function)))
+    return not any(islice(counted, _MOST_FOLLOWED_STATEMENTS, None))
 
 
 def _does_something(node: ast.AST) -> bool:

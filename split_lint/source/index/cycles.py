@@ -2,20 +2,19 @@
 
 from __future__ import annotations
 
-import ast
 import os
 import re
-from collections.abc import Iterator
 from functools import cache
 
-from split_lint.source import contents, modules
-from split_lint.source.nodes import FunctionNode, imported_path
-from split_lint.source.parsing import parse_with_ast
+from split_lint.source import modules
+from split_lint.source.index.files import ProjectFiles
+from split_lint.source.nodes import FunctionNode
 
 
 class Cycles:
-    def __init__(self) -> None:
-        self._imports_of = cache(_imports_of)
+    def __init__(self, files: ProjectFiles) -> None:
+        self._files = files
+        self._imports_of = cache(self._read_imports)
         self._closure = cache(self._walk)
 
     def loads(self, module: str, importer: str, root: str) -> bool:
@@ -32,26 +31,18 @@ class Cycles:
                 wanted += self._imports_of(file, root)
         return loaded
 
+    def _read_imports(self, file: str, root: str) -> set[str]:
+        syntax = self._files.syntax_of(file)
+        return {
+            loaded
+            for imported in (syntax.imports if syntax else ())
+            if modules.may_be_own(imported.path)
+            if not any(isinstance(node, FunctionNode) for node in imported.statement.around())
+            for loaded in _files_of(imported.path, file, root)
+        }
+
 
 def _files_of(module: str, importer: str, root: str) -> tuple[str, ...]:
     """The module's file, after those of its packages."""
     prefixes = (module[: dot.start()] for dot in re.finditer(r"(?<=[^.])\.|$", module))
     return tuple(filter(None, (modules.locate(prefix, importer, root) for prefix in prefixes)))
-
-
-def _imports_of(file: str, root: str) -> set[str]:
-    names = filter(modules.may_be_own, _imported_at_load(file))
-    return {loaded for name in names for loaded in _files_of(name, file, root)}
-
-
-def _imported_at_load(file: str) -> Iterator[str]:
-    tree = parse_with_ast(contents.read(file).decode("utf-8-sig", "replace"))
-    stack: list[ast.AST] = list(tree.body) if isinstance(tree, ast.Module) else []
-    while stack:
-        node = stack.pop()
-        if isinstance(node, ast.Import):
-            yield from (alias.name for alias in node.names)
-        elif isinstance(node, ast.ImportFrom):
-            yield from (imported_path(node, alias) for alias in node.names)
-        elif not isinstance(node, FunctionNode | ast.expr):
-            stack += ast.iter_child_nodes(node)

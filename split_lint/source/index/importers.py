@@ -11,7 +11,7 @@ from functools import cache
 from typing import TYPE_CHECKING
 
 from split_lint.source.index.files import ProjectFiles
-from split_lint.source.nodes import ImportNode, last_name, text_of
+from split_lint.source.nodes import last_name, text_of
 
 if TYPE_CHECKING:
     from split_lint.source.syntax import Syntax
@@ -61,17 +61,12 @@ def _stems_near(word: bytes, text: bytes) -> set[bytes]:
 
 
 def _imported_from(syntax: Syntax, name: str) -> Iterator[str]:
-    for found in syntax.statements(ast.ImportFrom):
-        node = found.node
-        if isinstance(node, ast.ImportFrom) and {name, "*"} & {alias.name for alias in node.names}:
-            yield (node.module or "").rpartition(".")[2]
+    return (i.module.rpartition(".")[2] for i in syntax.imports if i.member in (name, "*"))
 
 
 def _read_from(syntax: Syntax, name: str) -> Iterator[str]:
     """`module.name`, `patch("module.name")` and `getattr(module, "name")`."""
-    imports = (found.node for found in syntax.statements(ast.Import, ast.ImportFrom))
-    aliases = (alias for node in imports if isinstance(node, ImportNode) for alias in node.names)
-    originals = {alias.asname: alias.name.rpartition(".")[2] for alias in aliases}
+    originals = {i.alias.asname: i.alias.name.rpartition(".")[2] for i in syntax.imports}
     for found in syntax.nodes_on(syntax.rows_with(name)):
         node, holder = found.node, ""
         if isinstance(node, ast.Attribute) and node.attr == name:

@@ -2,15 +2,12 @@
 
 from __future__ import annotations
 
-import ast
 import re
 from collections import defaultdict
-from collections.abc import Iterator
 from functools import cache, cached_property
 
 from split_lint.semantics.names import API_MARKER
 from split_lint.source.index.files import ProjectFiles
-from split_lint.source.nodes import imported_module
 
 _IMPORT = re.compile(rb"import[\s\\]+([\w.]+(?:(?:[ \t]+as[ \t]+\w+)?[ \t]*,[\s\\]*[\w.]+)*)")
 _FROM = re.compile(rb"from[\s\\.]+([\w.]+)[\s\\]+import[\s\\]*(\*?)")
@@ -21,19 +18,10 @@ class ImportedModules:
     def __init__(self, files: ProjectFiles) -> None:
         self._files = files
         self._imports_in = cache(self._read)
-        self._any = cache(self._search)
-
-    def has_library(self, package: str) -> bool:
-        return self._any(package, rf"{package}\b")
-
-    def has_package(self, name: str) -> bool:
-        """Whether some file imports from inside a folder of this name."""
-        return self._any(name, rf"(.*\.)?{name}\b")
-
-    def has_star_from(self, stem: str) -> bool:
-        return self._any(f"{stem}*", rf"(.*\.)?{stem}\.\*")
+        self.has = cache(self._search)
 
     def _search(self, word: str, pattern: str) -> bool:
+        """Whether an imported path that holds the word matches the pattern."""
         files = self._files_by_word.get(word.encode(), ())
         return any(re.match(pattern, path) for file in files for path in self._imports_in(file))
 
@@ -51,12 +39,4 @@ class ImportedModules:
 
     def _read(self, file: str) -> list[str]:
         syntax = self._files.syntax_of(file)
-        found = syntax.statements(ast.Import, ast.ImportFrom) if syntax else ()
-        return [path for statement in found for path in _paths(statement.node)]
-
-
-def _paths(node: ast.AST) -> Iterator[str]:
-    if isinstance(node, ast.ImportFrom):
-        yield from (f"{imported_module(node)}.{alias.name}" for alias in node.names)
-    elif isinstance(node, ast.Import):
-        yield from (alias.name for alias in node.names)
+        return [imported.path for imported in syntax.imports] if syntax else []

@@ -7,7 +7,6 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
 from split_lint.source.nodes import (
-    Definition,
     FunctionNode,
     dotted_name,
     last_name,
@@ -32,11 +31,11 @@ def members_named(syntax: Syntax, name: str) -> Iterator[Member]:
     for found in syntax.nodes_on(syntax.rows_with(name)):
         node = found.node
         if isinstance(node, FunctionNode) and node.name == name:
-            if owner := _class_directly_around(found):
+            if owner := found.defining_class:
                 yield Member(owner, _kind_returned(node))
         elif isinstance(node, ast.Call) and "setattr" in last_name(node.func):
             if len(node.args) == 3 and text_of(node.args[1]) == name:
-                yield Member(_owner(node.args[0], found), _kind(node.args[2]))
+                yield Member(found.class_of(node.args[0]), _kind(node.args[2]))
         elif isinstance(getattr(node, "ctx", None), ast.Store) and last_name(node) == name:
             yield from _stored(found)
 
@@ -46,19 +45,9 @@ def _stored(found: Found) -> Iterator[Member]:
     is_plain = isinstance(statement, ast.Assign | ast.AnnAssign)
     kind = _kind(getattr(statement, "value", None)) if is_plain else None
     if isinstance(node, ast.Attribute) and not isinstance(statement, ast.AugAssign):
-        yield Member(_owner(node.value, found), kind)
-    elif isinstance(node, ast.Name) and (owner := _class_directly_around(found)):
+        yield Member(found.class_of(node.value), kind)
+    elif isinstance(node, ast.Name) and (owner := found.defining_class):
         yield Member(owner, kind)
-
-
-def _class_directly_around(found: Found) -> str:
-    scope = next((node for node in found.around() if isinstance(node, Definition)), None)
-    return scope.name if isinstance(scope, ast.ClassDef) else ""
-
-
-def _owner(holder: ast.expr, found: Found) -> str:
-    classes = (node.name for node in found.around() if isinstance(node, ast.ClassDef))
-    return next(classes, "") if dotted_name(holder) == "self" else ""
 
 
 def _kind(value: ast.expr | None) -> str | None:

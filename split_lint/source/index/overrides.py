@@ -12,7 +12,7 @@ from typing import NamedTuple
 from split_lint.source import contents
 from split_lint.source.index.files import ProjectFiles
 from split_lint.source.index.members import Member, members_named
-from split_lint.source.nodes import ImportNode, last_name
+from split_lint.source.nodes import last_name
 
 # These only choose files, so each may match too much, and none may match too little. A class's head
 # is only looked ahead at, so that prose with the word "class" hides no real one.
@@ -101,14 +101,11 @@ class Overrides:
         """Each class with its bases, as they were named first; and the names taken from modules."""
         if (syntax := self._files.syntax_of(file)) is None:
             return [], set()
-        imports = (found.node for found in syntax.statements(ast.ImportFrom))
-        aliases = [a for node in imports if isinstance(node, ImportNode) for a in node.names]
-        originals = {alias.asname: alias.name for alias in aliases}
-        classes, imported = [], {alias.name for alias in aliases}
-        for found in syntax.statements(ast.ClassDef):
-            assert isinstance(found.node, ast.ClassDef)
-            bases = [b.value if isinstance(b, ast.Subscript) else b for b in found.node.bases]
-            classes.append((found.node.name, [originals.get(n, n) for n in map(last_name, bases)]))
+        originals = {i.alias.asname: i.member for i in syntax.imports if i.member}
+        classes, imported = [], {i.member for i in syntax.imports if i.member}
+        for cls, _ in syntax.statements(ast.ClassDef):
+            bases = [base.value if isinstance(base, ast.Subscript) else base for base in cls.bases]
+            classes.append((cls.name, [originals.get(n, n) for n in map(last_name, bases)]))
             imported.update(base.attr for base in bases if isinstance(base, ast.Attribute))
         return classes, imported
 

@@ -6,13 +6,14 @@ Each answer is kept with its question, so that the cache can tell whether it sti
 from __future__ import annotations
 
 import os
-from functools import cache
+from collections.abc import Callable
+from functools import cache, cached_property
 
 from split_lint.source.copies import serves, text_of_copy
 from split_lint.source.index import cycles, importers, imports, overrides
 from split_lint.source.index.files import ProjectFiles, top_folder
 
-# A topic that `Index.answer` knows, and its arguments.
+# The name of a method of `Questions`, and its arguments.
 Question = tuple[str, ...]
 
 
@@ -21,28 +22,8 @@ class Index:
         self.files = ProjectFiles(top)
         self.importers = importers.Importers(self.files)
         self.overrides = overrides.Overrides(self.files)
-        self.cycles = cycles.Cycles()
+        self.cycles = cycles.Cycles(self.files)
         self.modules = imports.ImportedModules(self.files)
-
-    def answer(self, question: Question, path: str, root: str) -> bool:
-        match question:
-            case ("imported", name):
-                return self.importers.has_user(path, name)
-            case ("overridden", cls, member, kind):
-                return self.overrides.has_other(path, cls, member, kind)
-            case ("loaded", module):
-                return self.cycles.loads(module, path, root)
-            case ("library", package):
-                return self.modules.has_library(package)
-            case ("package", name):
-                return self.modules.has_package(name)
-            case ("starred", stem):
-                return self.modules.has_star_from(stem)
-            case ("copy", module, library):
-                ending = os.path.join(os.sep, *module.split(".")) + ".py"
-                files = (file for file in self.files.paths if file.endswith(ending))
-                return any(serves(text_of_copy(file), library) for file in files)
-        raise ValueError(question)
 
 
 @cache
@@ -59,6 +40,17 @@ def forget_index() -> None:
     _index.cache_clear()
 
 
+def _kept(answer: Callable[..., bool]) -> Callable[..., bool]:
+    def ask(questions: Questions, *arguments: str) -> bool:
+        if not questions.asks:
+            return answer.__name__ in ("has_copy", "is_imported_folder")
+        if (question := (answer.__name__, *arguments)) not in questions.answers:
+            questions.answers[question] = answer(questions, *arguments)
+        return questions.answers[question]
+
+    return ask
+
+
 class Questions:
     """Those of one file. Unless it `asks`, each gets the answer that allows a safe fix."""
 
@@ -66,38 +58,42 @@ class Questions:
         self._path, self._root, self.asks = path, root, asks
         self.answers: dict[Question, bool] = {}
 
-    def ask(self, topic: str, *arguments: str) -> bool:
-        if not self.asks:
-            return topic in ("copy", "package")
-        if (question := (topic, *arguments)) not in self.answers:
-            index = index_for(self._path, self._root)
-            self.answers[question] = index.answer(question, self._path, self._root)
-        return self.answers[question]
+    @cached_property
+    def _index(self) -> Index:
+        return index_for(self._path, self._root)
 
+    @_kept
     def has_copy(self, module: str, library: str) -> bool:
         """Whether any folder of the project holds this module, written for this library."""
-        return self.ask("copy", module, library)
+        ending = os.path.join(os.sep, *module.split(".")) + ".py"
+        files = (file for file in self._index.files.paths if file.endswith(ending))
+        return any(serves(text_of_copy(file), library) for file in files)
 
+    @_kept
     def uses_library(self, package: str) -> bool:
-        return self.ask("library", package)
+        return self._index.modules.has(package, rf"{package}\b")
 
-    def is_in_imported_folder(self) -> bool:
-        """Whether another file imports this one's folder as a package, with no `__init__.py`."""
-        name = os.path.basename(os.path.dirname(self._path))
-        return name.isidentifier() and self.ask("package", name)
+    @_kept
+    def is_imported_folder(self, name: str) -> bool:
+        """Whether some file imports from inside a folder of this name, as from a package."""
+        return self._index.modules.has(name, rf"(.*\.)?{name}\b")
 
+    @_kept
     def is_star_imported(self) -> bool:
         stem = os.path.basename(self._path.removesuffix(f"{os.sep}__init__.py")).removesuffix(".py")
-        return stem.isidentifier() and self.ask("starred", stem)
+        return stem.isidentifier() and self._index.modules.has(f"{stem}*", rf"(.*\.)?{stem}\.\*")
 
+    @_kept
     def is_imported_elsewhere(self, name: str) -> bool:
         """Whether another file takes this name from this one."""
-        return self.ask("imported", name)
+        return self._index.importers.has_user(self._path, name)
 
+    @_kept
     def is_set_otherwise(self, cls: str, member: str, kind: str) -> bool:
         """Whether another file may give a class's attribute, or method, another kind of value."""
-        return self.ask("overridden", cls, member, kind)
+        return self._index.overrides.has_other(self._path, cls, member, kind)
 
+    @_kept
     def is_loaded_by(self, module: str) -> bool:
         """Whether importing the module runs this file."""
-        return self.ask("loaded", module)
+        return self._index.cycles.loads(module, self._path, self._root)
