@@ -6,7 +6,7 @@ import ast
 import os
 import re
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
 from itertools import pairwise
@@ -87,7 +87,7 @@ class Block:
     def first_import_of(self, package: str) -> Entry | None:
         return next((e for e in self.entries if e.module.partition(".")[0] == package), None)
 
-    def edit(self, added: list[Import], removed: set[str]) -> Edit:
+    def edit(self, added: Sequence[Import], removed: set[str]) -> Edit:
         """Add imports in their sorted places, and drop the ones that bind the `removed` names."""
         entries = [kept for entry in self.entries if (kept := self._without(entry, removed))]
         for wanted in added:

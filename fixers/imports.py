@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import ast
 import os
-from collections.abc import Iterator, Sequence
-from functools import cached_property
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cache, cached_property
 from itertools import count
 
 from split_lint.finding import Edit, Import, Rewrite
@@ -44,7 +44,7 @@ class Imports:
         self._bindings: dict[tuple[str, str | None], Import] = {}
         self._present: set[Import] = set()
         self._needed_before = needed_before
-        self._edits: dict[tuple[object, ...], list[Edit] | None] = {}
+        self._edits = cache(self._build_edits)
         self._orphans = Orphans(document, self._project, self.questions)
 
     @cached_property
@@ -146,31 +146,29 @@ class Imports:
         usual = self.edits(rewrites)
         if usual is not None and all(document.same_section(e.start, first) for e in usual):
             return usual
-        added = sorted({i for r in rewrites for i in r.imports} - self._present, key=str)
+        added = self._added(rewrites)
         starts = (line_of(document, node).start for node in document.syntax.module.body)
         top = self._above_comments(max(start for start in starts if start <= first))
         return [Block(document, self._project, top, top).edit(added, set())] if added else []
 
     def edits(self, rewrites: Sequence[Rewrite]) -> list[Edit] | None:
         """The edits to imports that go with these rewrites. None where one would be orphaned."""
-        added = sorted({i for r in rewrites for i in r.imports} - self._present, key=str)
         still_used = {i.alias for r in rewrites for i in r.imports}
-        removed: dict[Found, set[str]] = {}
-        for name, binder in self._orphans.find(rewrites, still_used):
-            if not self._orphans.is_removable(name, binder):
-                return None
-            removed.setdefault(binder, set()).add(name)
-        key = (*added, *((binder.node, frozenset(names)) for binder, names in removed.items()))
-        if key not in self._edits:
-            self._edits[key] = self._build_edits(added, removed)
-        return self._edits[key]
+        removed = tuple(self._orphans.find(rewrites, still_used))
+        are_removable = all(self._orphans.is_removable(*orphan) for orphan in removed)
+        return self._edits(self._added(rewrites), removed) if are_removable else None
 
-    def _build_edits(self, added: list[Import], removed: dict[Found, set[str]]) -> list[Edit]:
+    def _added(self, rewrites: Sequence[Rewrite]) -> tuple[Import, ...]:
+        return tuple(sorted({i for r in rewrites for i in r.imports} - self._present, key=str))
+
+    def _build_edits(
+        self, added: Sequence[Import], removed: Iterable[tuple[str, Found]]
+    ) -> list[Edit]:
         home = self._home_block() if added else None
         changes: dict[int, tuple[Block, set[str]]] = {home.start: (home, set())} if home else {}
-        for binder, names in removed.items():
+        for name, binder in removed:
             block = home if home and home.holds(binder.node) else self._orphans.block_of(binder)
-            changes.setdefault(block.start, (block, set()))[1].update(names)
+            changes.setdefault(block.start, (block, set()))[1].add(name)
         edits = [
             block.edit(added if block is home else [], names) for block, names in changes.values()
         ]
@@ -189,7 +187,7 @@ class Imports:
         blocks = self._preamble.blocks if self.home.package else []
         return next((block for block in blocks if block.first_import_of(self.home.package)), None)
 
-    def _new_block(self, added: list[Import]) -> Edit:
+    def _new_block(self, added: Sequence[Import]) -> Edit:
         document, docstring, first = self.document, self._preamble.docstring, self._preamble.first
         assert first is not None
         start, newline = self._above_comments(line_of(document, first).start), document.newline

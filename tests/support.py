@@ -54,7 +54,7 @@ def calls(source):
 def fixed(source, unsafe=False, **settings):
     document, settings = Document(clean(source)), SETTINGS._replace(**settings)
     first = examine(document, NOWHERE, settings)
-    result = autofix.fix(document, NOWHERE, settings, unsafe=unsafe, known=Counter(), first=first)
+    result = autofix.fix(first, NOWHERE, settings, unsafe=unsafe, known=Counter())
     return result.document.code
 
 

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -14,12 +13,10 @@ from split_lint.fixers.imports import Imports
 from split_lint.settings import Settings
 from split_lint.source import formatters
 from split_lint.source.document import Document
-from split_lint.source.project import Project, project_of
+from split_lint.source.project import project_of
 from split_lint.source.reading import decode
 
 _MOST_PASSES = 100
-# Formatted code has no ` = ` or `return` at the start of a line inside brackets.
-_WHOLE_STATEMENT = re.compile(r"\s*(?:[\w., ]+ = |return )")
 
 
 class Fixed(NamedTuple):
@@ -29,19 +26,11 @@ class Fixed(NamedTuple):
 
 
 def fix(
-    original: Document,
-    path: str,
-    settings: Settings,
-    *,
-    unsafe: bool,
-    known: Known | None,
-    first: Examination,
+    examination: Examination, path: str, settings: Settings, *, unsafe: bool, known: Known | None
 ) -> Fixed:
     """Fix all but the findings that the baseline knows. A call inside another waits a pass."""
-    document, examination = original, first
+    document = original = examination.imports.document
     applied: list[Rewrite] = []
-    wraps = False
-    project = project_of(os.path.dirname(path), settings.root)
     for _ in range(_MOST_PASSES):
         diagnoses = examination.diagnoses
         offered = [diagnosis.rewrite for diagnosis in _free_to_fix(diagnoses, known)]
@@ -50,7 +39,6 @@ def fix(
         )
         if not rewrites:
             break
-        wraps = wraps or needs_wrapping(document, rewrites, project)
         document = check_parses(edited)
         applied += rewrites
         # A safe fix keeps every piece, so it cannot bring a new finding to light.
@@ -58,7 +46,7 @@ def fix(
             examination = examination._replace(diagnoses=[])
         else:
             examination = examine(document, path, settings)
-    if applied and (tidy := tidied(original, document, path, project, wraps)) is not document:
+    if applied and (tidy := tidied(original, document, path, settings)) is not document:
         document = check_parses(tidy)
         examination = examine(document, path, settings) if examination.diagnoses else examination
     return Fixed(document, applied, examination.findings)
@@ -113,38 +101,12 @@ def check_parses(edited: Document) -> Document:
     return edited
 
 
-def needs_wrapping(document: Document, rewrites: Sequence[Rewrite], project: Project) -> bool:
-    """False where each edited statement is one short line, as ruff would leave it."""
-    if project.ruff is None or project.customises_format:
-        return project.ruff is not None
-    growth: dict[int, int] = {}
-    for start, end, text in (rewrite.edit for rewrite in rewrites):
-        row = document.row_of(start)
-        growth[row] = growth.get(row, 0) + len(text) - (end - start)
-        line = document.lines[row - 1]
-        is_whole = (
-            row == document.row_of(end)
-            and _WHOLE_STATEMENT.match(line)
-            and line.rstrip().endswith((")", "]"))
-            and line.count("(") == line.count(")")
-        )
-        if (
-            not is_whole
-            or not line.isascii()
-            or len(line.expandtabs(4)) + growth[row] > project.line_length
-        ):
-            return True
-    return False
-
-
-def tidied(
-    original: Document, edited: Document, path: str, project: Project, wraps: bool
-) -> Document:
-    steps = [*[formatters.SORT_IMPORTS] * project.customises_imports, *[formatters.FORMAT] * wraps]
-    if project.ruff is None or not steps:
+def tidied(original: Document, edited: Document, path: str, settings: Settings) -> Document:
+    """As the project's ruff would leave it."""
+    project = project_of(os.path.dirname(path), settings.root)
+    if project.ruff is None:
         return edited
-    old = original.encode()
     data = untidy = edited.encode()
-    for step in steps:
-        data = formatters.keep(project.ruff, step, path, old, data)
+    for step in [*[formatters.SORT_IMPORTS] * project.customises_imports, formatters.FORMAT]:
+        data = formatters.keep(project.ruff, step, path, original.encode(), data)
     return edited if data == untidy else edited.with_code_of(decode(path, data))

@@ -96,12 +96,9 @@ def _stale_comments(
         if directives.suppress(STALE_NOQA, start, end):
             continue
         text, title = document.code[start:end], f"Remove {', '.join(codes)}"
-        finding = Finding(
-            STALE_NOQA,
-            all_rules()[STALE_NOQA].name,
-            f"this `noqa` silences no {' and no '.join(codes)}",
-            document.locate(start),
-            document.locate(end),
+        problem = Problem(f"this `noqa` silences no {' and no '.join(codes)}")
+        span = document.locate(start), document.locate(end)
+        finding = phrased(all_rules()[STALE_NOQA], problem, *span)._replace(
             excerpt=document.lines_of(start, end)[0][:_WIDEST_EXCERPT],
             identity=text,
             fix=Fix(title, "", (_located(document, removal),)),

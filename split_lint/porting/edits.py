@@ -77,13 +77,9 @@ def _of_order(old: Side, new: Side) -> Change | None:
     before, after = (_items(side.cut, as_written=True) for side in (old, new))
     if sorted(before) != sorted(after) or before == after:
         before, after = (_items(side.cut, as_written=False) for side in (old, new))
-    numbers = {text: Expr.of(n) for n, text in enumerate(dict.fromkeys(before), 1)}
+    numbers = {text: n for n, text in enumerate(dict.fromkeys(before), 1)}
     samples = [
-        cut
-        if concrete(cut.exprs)
-        else cut._replace(
-            form="list", exprs=tuple(map(numbers.__getitem__, items)), length=None, as_written=None
-        )
+        cut if concrete(cut.exprs) else _given(cut, [numbers[item] for item in items])
         for cut, items in ((old.cut, before), (new.cut, after))
     ]
     shown = [wording.listed([f"[{', '.join(items)}]"]) for items in (before, after)]
@@ -150,15 +146,20 @@ def _described(reading: Reading, side: Side) -> str:
     return phrases.get(reading.meaning) or f"{amount} as {wording.MEANINGS[reading.meaning]}"
 
 
+def _given(cut: Cut, amount: int | list[int]) -> Cut:
+    """The call with a made-up argument."""
+    cut = cut._replace(length=None, as_written=None)
+    if isinstance(amount, int):
+        return cut._replace(form="number", kind="int", exprs=(Expr.of(amount),))
+    return cut._replace(form="list", kind="list", exprs=tuple(map(Expr.of, amount)))
+
+
 def _example_of_readings(old: Cut, new: Cut, reading: Reading) -> str:
-    sample = {"form": "list", "kind": "list", "exprs": (Expr.of(2), Expr.of(4))}
-    if not reading.takes_list:
-        sample = {"form": "number", "kind": "int", "exprs": (Expr.of(3),)}
     if concrete(old.exprs):
         return _example(old, new)
-    example = _example(*(cut._replace(length=None, **sample) for cut in (old, new)))  # type: ignore[arg-type]
-    shown = [2, 4] if reading.takes_list else 3
-    return example and f"with an argument of {shown} and {example.removeprefix('on ')}"
+    amount: int | list[int] = [2, 4] if reading.takes_list else 3
+    example = _example(_given(old, amount), _given(new, amount))
+    return example and f"with an argument of {amount} and {example.removeprefix('on ')}"
 
 
 def _example(old: Cut, new: Cut) -> str:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -28,7 +27,6 @@ from split_lint.semantics import catalog
 from split_lint.semantics.partition import EXACT
 from split_lint.settings import DEFAULT_API_MODULE, Settings
 from split_lint.source.document import apply_edits
-from split_lint.source.project import project_of
 from split_lint.source.reading import decode, is_model
 
 
@@ -83,9 +81,7 @@ def migrate(task: Task, data: bytes, *, target: str, source: str | None) -> Repo
     if import_edits is None:
         import_edits = imports.edits([rewrite._replace(releases=()) for rewrite in rewrites]) or []
     edited = document.edited([*import_edits, *edits])
-    project = project_of(os.path.dirname(task.path), task.settings.root)
-    edited = autofix.tidied(document, edited, task.path, project, wraps=True)
-    autofix.check_parses(edited)
+    edited = autofix.check_parses(autofix.tidied(document, edited, task.path, task.settings))
     uses_api = any(needed.module == DEFAULT_API_MODULE for r in rewrites for needed in r.imports)
     return Report([], data, edited.encode(), len(rewrites), uses_api, items=tuple(results))
 

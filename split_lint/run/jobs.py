@@ -37,34 +37,27 @@ def report_of(examination: Examination) -> Report:
 
 def survey(task: Task, data: bytes) -> Report:
     """The findings, each call's library, and the number of calls that `--fix` would change."""
-    document = decode(task.path, data)
-    first = examine(document, task.path, task.settings)
-    try:
-        fixed = autofix.fix(
-            document, task.path, task.settings, unsafe=False, known=task.known, first=first
-        ).applied
-    except FixFailed:
-        fixed = []
+    first = examine(decode(task.path, data), task.path, task.settings)
     libraries, wraps = tuple(call.library for call in first.calls), wrapped_library(first.calls)
-    return Report(first.findings, changes=len(fixed), items=libraries, wraps=wraps)
+    changes = _fixed(task, data, first, unsafe=False).changes
+    return Report(first.findings, changes=changes, items=libraries, wraps=wraps)
 
 
 def fix(task: Task, data: bytes, *, unsafe: bool) -> Report:
-    known = task.known
     if is_model(task.path):
         from split_lint.engine import onnx_model
 
         model = onnx_model.Model(data, task.path, task.settings)
-        before, changes = tuple(model.findings()), model.fix(unsafe, known)
+        before, changes = tuple(model.findings()), model.fix(unsafe, task.known)
         return Report(
             model.findings(), data, model.encode() if changes else None, changes, unfixed=before
         )
-    document = decode(task.path, data)
-    first = examine(document, task.path, task.settings)
+    return _fixed(task, data, examine(decode(task.path, data), task.path, task.settings), unsafe)
+
+
+def _fixed(task: Task, data: bytes, first: Examination, unsafe: bool) -> Report:
     try:
-        fixed = autofix.fix(
-            document, task.path, task.settings, unsafe=unsafe, known=known, first=first
-        )
+        fixed = autofix.fix(first, task.path, task.settings, unsafe=unsafe, known=task.known)
         new = fixed.document.encode() if fixed.applied else None
     except FixFailed as error:
         return Report([error.finding, *first.findings])

@@ -67,10 +67,8 @@ class Checked:
 
     @cached_property
     def _wholly_fixed(self) -> Document | None:
-        document, path, first = self.text.document, self.text.path, self._with_fixes
-        result = autofix.fix(
-            document, path, self._settings, unsafe=False, known=self._known, first=first
-        )
+        path, settings = self.text.path, self._settings
+        result = autofix.fix(self._with_fixes, path, settings, unsafe=False, known=self._known)
         return result.document if result.applied else None
 
     @cached_property

@@ -8,12 +8,12 @@ from collections.abc import Callable, Iterable, Iterator
 from split_lint.finding import UsageError
 from split_lint.settings import DEFAULT_EXCLUDE, Settings
 from split_lint.source import contents
-from split_lint.source.gitignore import IgnoreFile, is_ignored, read_ignores
+from split_lint.source.gitignore import Pattern, is_ignored, read_ignores
 from split_lint.source.modules import folders_above, nearest_with
 
 SUFFIXES = (".py", ".pyi", ".ipynb")
 SettingsFor = Callable[[str], Settings]
-_Ignores = tuple[IgnoreFile, ...]
+_Ignores = tuple[Pattern, ...]
 
 
 def discover(paths: Iterable[str], settings_for: SettingsFor, force_exclude: bool) -> list[str]:

@@ -35,9 +35,8 @@ def by_ruff(ruff: str, path: str, data: bytes) -> bytes:
 
 def keep(ruff: str, command: tuple[str, ...], path: str, old: bytes, new: bytes) -> bytes:
     """Where ruff leaves the original alone, all that it changes in the new text is our edits."""
-    if _run(ruff, command, path, old) != old:
-        return new
-    return _run(ruff, command, path, new) or new
+    tidy = _run(ruff, command, path, new) or new
+    return tidy if tidy == new or _run(ruff, command, path, old) == old else new
 
 
 def _run(program: str, command: tuple[str, ...], path: str, data: bytes) -> bytes | None:

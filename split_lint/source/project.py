@@ -26,7 +26,6 @@ class Project(NamedTuple):
     line_length: int = 88
     # Ruff's settings go beyond what the fixers imitate, so ruff must have the last word.
     customises_imports: bool = False
-    customises_format: bool = False
     ruff: str | None = None
 
     def owns(self, module: str) -> bool:
@@ -59,7 +58,6 @@ def project_of(folder: str, root: str) -> Project:
         os.path.basename(packages[-1]) if packages else None,
         line_length if isinstance(line_length, int) else 88,
         any(key in table for table in (options, lint or {}) for key in ("isort", "src", "extend")),
-        "format" in options or "extend" in options,
         find_tool("ruff"),
     )
 

@@ -75,7 +75,7 @@ def substituted(value: Value, lookup: Callable[[Symbol], Expr | None]) -> Value:
 class Assumer:
     """Puts assumed numbers into values, and keeps the reasons for those that it used."""
 
-    def __init__(self, with_defaults: bool, tested: set[Symbol]) -> None:
+    def __init__(self, with_defaults: bool, tested: frozenset[Symbol]) -> None:
         self._with_defaults, self._tested = with_defaults, tested
         self.reasons: set[str] = set()
         # Such a default says that the number must be set.

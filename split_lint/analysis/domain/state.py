@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 from split_lint.analysis.domain.values import Layer, Unknown, Value, join_all
 from split_lint.semantics.symbolic import Expr, Symbol
@@ -21,20 +21,15 @@ class State:
         self.bound: dict[str, Value] = {}
         # Sharper views of unchanged names, as `isinstance` gives.
         self.narrowed: dict[str, Value] = {}
-        self.equalities: dict[Symbol, Expr] = {}
-        self.tested: set[Symbol] = set()
+        # These two are shared with the parent, so they are replaced and never changed.
+        self.equalities: dict[Symbol, Expr] = parent.equalities if parent else {}
+        self.tested: frozenset[Symbol] = parent.tested if parent else frozenset()
         self.reachable: bool = parent.reachable if parent else True
         self.exited = False
         # Pairs of a number and one that divides it.
         self.multiples: frozenset[tuple[Expr, Expr]] = parent.multiples if parent else frozenset()
         # An initializer runs, and nothing else has set the object's attributes.
         self.sets_up: bool = parent.sets_up if parent else False
-
-    def _chain(self) -> Iterator[State]:
-        state: State | None = self
-        while state is not None:
-            yield state
-            state = state.parent
 
     def get(self, name: str) -> Value | None:
         state: State | None = self
@@ -47,16 +42,6 @@ class State:
     def bind(self, name: str, value: Value) -> None:
         self.bound[name] = value
         self.narrowed.pop(name, None)
-
-    def equal_to(self, symbol: Symbol) -> Expr | None:
-        return next((s.equalities[symbol] for s in self._chain() if symbol in s.equalities), None)
-
-    def has_tested(self, symbol: Symbol) -> bool:
-        return any(symbol in state.tested for state in self._chain())
-
-    @property
-    def all_tested(self) -> set[Symbol]:
-        return set().union(*(state.tested for state in self._chain()))
 
     def exit(self) -> None:
         self.exited, self.reachable = True, False
@@ -78,8 +63,7 @@ class State:
             self.bind(name, join_all(values))
         self.multiples = frozenset.intersection(*(branch.multiples for branch in alive))
         if len(alive) < len(branches):
-            for branch in branches:
-                self.tested |= branch.tested
+            self.tested = self.tested.union(*(branch.tested for branch in branches))
         if len(alive) == 1:
             self.narrowed.update(alive[0].narrowed)
-            self.equalities.update(alive[0].equalities)
+            self.equalities = alive[0].equalities

@@ -1,4 +1,4 @@
-"""What the splits of one function show beside each other, and beside what it leaves unread."""
+"""What splits show beside each other, and beside what their function leaves unread."""
 
 from __future__ import annotations
 
@@ -7,7 +7,9 @@ from collections import defaultdict
 from collections.abc import Collection, Sequence
 
 from split_lint.analysis.call import Siblings, SplitCall
+from split_lint.analysis.domain.values import list_identity
 from split_lint.analysis.syntax.reads import Reads
+from split_lint.semantics.symbolic import Symbol
 from split_lint.source.nodes import FunctionNode
 
 
@@ -85,3 +87,29 @@ def _names(call: SplitCall) -> Sequence[str]:
     names, unpackings = call.uses.names, call.uses.unpackings
     is_direct = unpackings and names and names[0] in unpackings[0].names
     return [name or "_" for name in unpackings[0].names] if is_direct else names[:1]
+
+
+def link_rivals(calls: Sequence[SplitCall]) -> None:
+    """Each call that reads indices gets one that reads lengths as its `rival`."""
+    by_list: defaultdict[Symbol, list[SplitCall]] = defaultdict(list)
+    for call in calls:
+        if call.kind != "int" and call.function.on_list and (symbol := list_identity(call.value)):
+            by_list[symbol].append(call)
+    for group in by_list.values():
+        as_lengths = [call for call in group if _reads_list_as(call) == "lengths"][:8]
+        for call in group if as_lengths else ():
+            if _reads_list_as(call) == "indices":
+                call.rival = next(
+                    (other for other in as_lengths if _must_differ(call, other)), None
+                )
+
+
+def _reads_list_as(call: SplitCall) -> str | None:
+    return call.function.on_list.meaning if call.function.on_list else None
+
+
+def _must_differ(first: SplitCall, second: SplitCall) -> bool:
+    """Both may be given an int, and read that alike."""
+    readings = (first.function.on_int, second.function.on_int)
+    meanings = {reading and reading.meaning for reading in readings}
+    return "list" in (first.kind, second.kind) or len(meanings) > 1

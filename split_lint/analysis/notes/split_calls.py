@@ -105,11 +105,11 @@ class Records:
         context = Context(
             scope=frame.name,
             parameters=frame.names.parameters,
-            reachable=frame.state.reachable and not frame.state.has_tested(DOUBT),
+            reachable=frame.state.reachable and DOUBT not in frame.state.tested,
             handlers=frame.guards.handlers,
             checked_divisors=frozenset(frame.notes.checked_divisors),
             handed_on=frozenset(frame.notes.handed_on),
-            is_conditional=bool(frame.state.all_tested),
+            is_conditional=bool(frame.state.tested),
             has_asserted=frame.notes.has_asserted,
             sorted_keys=frame.notes.sorted_keys,
             strides=frame.notes.strides,
@@ -140,7 +140,7 @@ class Records:
         call.assumed = description.assumed_variant(call, frame.state, with_defaults=False)
         variants = [call.assumed]
         # A test of one default may be there to rule out a run with the others.
-        if not any(symbol.assumed for symbol in frame.state.all_tested):
+        if not any(symbol.assumed for symbol in frame.state.tested):
             variants.append(description.assumed_variant(call, frame.state, with_defaults=True))
         first.variants += filter(None, variants)
 

@@ -19,6 +19,7 @@ from split_lint.analysis.domain.values import (
     Unknown,
     Value,
     join_all,
+    with_origin,
 )
 from split_lint.analysis.scope.bindings import Bindings
 from split_lint.analysis.scope.objects import Class, Instance
@@ -192,3 +193,11 @@ def _unquoted(text: str) -> ast.expr:
 def _is_alias(name: str) -> bool:
     """Whether the name may be a project's own word for a tensor, such as `TensorType`."""
     return "Tensor" in name and not any(word in name for word in ("Dict", "Jagged", "Nested"))
+
+
+def as_declared(value: Unknown, declared: Value) -> Value:
+    """An unknown value, with the kind that an annotation gives it."""
+    if isinstance(declared, Unknown):
+        return replace(value, foreign=value.foreign or declared.foreign)
+    declared = replace(with_origin(declared, value.origin), ids=declared.ids | value.ids)
+    return replace(declared, expr=value.expr) if isinstance(declared, Int) else declared

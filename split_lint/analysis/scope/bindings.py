@@ -37,6 +37,8 @@ from split_lint.semantics.names import IMMUTABLE_LIBRARIES
 from split_lint.semantics.symbolic import Expr
 from split_lint.source.nodes import dotted_name, last_name, walk
 
+_WITH_CONTENTS = (Items, Mapping, Array, Layer, Instance)
+
 
 def as_passed_on(value: Value) -> Value:
     """A value as another function sees it: what that does with it is not followed back."""
@@ -63,11 +65,13 @@ def after_effects(value: Value, name: str, effects: list[Effects]) -> Value:
     is_mutable = value.ids or (isinstance(value, Items) and value.kind == "list")
     is_handed_on = is_mutable and not isinstance(value, Layer)
     changed = any(name in e.changes or (is_handed_on and name in e.escapes) for e in effects)
-    if changed and isinstance(value, Instance):
-        return value.without_attributes()
     if changed and isinstance(value, Unknown):
         return reduced_to_hint(value)
-    return without_contents(value) if changed else value
+    return _once_changed(value) if changed else value
+
+
+def _once_changed(value: Value) -> Value:
+    return value.without_attributes() if isinstance(value, Instance) else without_contents(value)
 
 
 def unless_placeholder(value: Value) -> Value:
@@ -76,10 +80,6 @@ def unless_placeholder(value: Value) -> Value:
         return without_contents(value) if value.size.value == 0 else value
     is_zero = isinstance(value, Int) and value.expr.value == 0 and not value.is_bool
     return reduced_to_hint(value) if is_zero or isinstance(value, Nothing) else value
-
-
-def has_contents(value: Value) -> bool:
-    return isinstance(value, (Items, Mapping, Array, Layer, Instance))
 
 
 def _may_grow(value: Value | None) -> bool:
@@ -126,13 +126,11 @@ class Bindings:
             return without_contents(value) if is_changed else value
         if not value.ids or value.ids.isdisjoint(mutations.changed) or value is self.frame.receiver:
             return value
-        return (
-            value.without_attributes() if isinstance(value, Instance) else without_contents(value)
-        )
+        return _once_changed(value)
 
     def _after_inner_code(self, value: Value, name: str, home: Frame) -> Value:
         """The value, given what the functions of its scope may do to it at any time."""
-        if not has_contents(value) or type(home.node) is ast.ClassDef:
+        if not isinstance(value, _WITH_CONTENTS) or type(home.node) is ast.ClassDef:
             return value
         effects = home.inner_effects(name)
         if self.frame.file.is_strict and any(name in inner.escapes for inner in effects):
@@ -231,10 +229,8 @@ class Bindings:
             self.frame.state.bind(
                 name, replace(value, expr=Expr.fresh(name.lstrip(".")), origin=UNKNOWN)
             )
-        elif isinstance(value, Instance):
-            self.frame.state.bind(name, value.without_attributes())
-        elif isinstance(value, (Items, Mapping)):
-            self.frame.state.bind(name, without_contents(value))
+        elif isinstance(value, (Instance, Items, Mapping)):
+            self.frame.state.bind(name, _once_changed(value))
 
     def change_at(self, node: ast.expr, value: Value, reshapes: bool = False) -> None:
         """What `node` gives has been changed in place."""

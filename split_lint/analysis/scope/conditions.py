@@ -50,7 +50,7 @@ class Condition:
         if decided is None and self._frame.premise:
             for node, value in self._values.items():
                 if type(node) in (ast.Name, ast.Attribute) and _is_informative(value):
-                    state.tested.add(DOUBT)
+                    state.tested |= {DOUBT}
         self._assume(self._node, holds, state)
         return state
 
@@ -116,9 +116,9 @@ class Condition:
 
 def _equate(unknown: Expr, known: Expr, state: State) -> bool:
     symbol = unknown.symbol
-    if type(symbol) is not Symbol or symbol in known.symbols or state.equal_to(symbol):
+    if type(symbol) is not Symbol or symbol in known.symbols or symbol in state.equalities:
         return False
-    state.equalities[symbol] = known
+    state.equalities = state.equalities | {symbol: known}
     return True
 
 

@@ -35,22 +35,21 @@ from split_lint.semantics.symbolic import Expr, Symbol, total
 def describe(call: SplitCall, state: State) -> None:
     """Fill in what follows from the arguments' values."""
     if call.argument:
-        value = substituted(call.argument.value, state.equal_to)
+        value = substituted(call.argument.value, state.equalities.get)
         call.argument = call.argument._replace(value=value)
     _describe_axis(call, state)
     call.packing = _packing(call)
     call.kind, call.kind_is_proven = _kind(call)
     call.reading = _reading(call)
     call.is_checked_even = call.length is not None and any(
-        whole.substitute(state.equal_to) == call.length and part.divided_by(call.number or 0)
+        whole.substitute(state.equalities.get) == call.length and part.divided_by(call.number or 0)
         for whole, part in state.multiples
     )
     if call.kind != "int" and call.numbers is None and (added := expr_of(fold("+", call.value))):
-        call.total = added.substitute(state.equal_to)
+        call.total = added.substitute(state.equalities.get)
     call.argument_type = _argument_type(call.value, call.function)
     call.array_type = _array_type(call.array_value)
-    tested = frozenset(filter(state.has_tested, _symbols_at_stake(call)))
-    call.context = call.context._replace(tested=tested)
+    call.context = call.context._replace(tested=state.tested & _symbols_at_stake(call))
 
 
 def _describe_axis(call: SplitCall, state: State) -> None:
@@ -64,7 +63,7 @@ def _describe_axis(call: SplitCall, state: State) -> None:
     if axis is None:
         call.variable_axis = expr_of(call.axis_argument.value) if call.axis_argument else None
         if call.variable_axis:
-            call.length = shape.dim_along(call.variable_axis).substitute(state.equal_to)
+            call.length = shape.dim_along(call.variable_axis).substitute(state.equalities.get)
         return
     if shape.position(axis) is None and shape.likely_rank and 0 < axis < shape.likely_rank:
         shape = shape.with_rank(shape.likely_rank)
@@ -73,7 +72,7 @@ def _describe_axis(call: SplitCall, state: State) -> None:
     if axis == 0 and isinstance(array, Items) and array.kind != "iterator":
         call.length = array.size
     elif shape.rest is not None or shape.position(axis) is not None:
-        call.length = shape.dim(axis).substitute(state.equal_to)
+        call.length = shape.dim(axis).substitute(state.equalities.get)
 
 
 def _packing(call: SplitCall) -> Packing:
@@ -106,7 +105,7 @@ def _symbols_at_stake(call: SplitCall) -> set[Symbol]:
 
 def assumed_variant(call: SplitCall, state: State, with_defaults: bool) -> SplitCall | None:
     """The call with the numbers that are only assumed put in. None where there is none."""
-    assumer = Assumer(with_defaults, state.all_tested)
+    assumer = Assumer(with_defaults, state.tested)
 
     def assumed(given: Argument | None) -> Argument | None:
         return given and given._replace(value=assumer.put_into(given.value))

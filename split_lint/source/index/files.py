@@ -49,18 +49,10 @@ class ProjectFiles:
 
 
 def _python_files(top: str) -> Iterator[str]:
-    folders = [top]
-    while folders:
-        try:
-            entries = list(os.scandir(folders.pop()))
-        except OSError:
-            continue
-        for entry in entries:
-            if entry.is_dir(follow_symlinks=False):
-                is_own = entry.name not in DEFAULT_EXCLUDE and entry.name[0] != "."
-                folders += [entry.path] * is_own
-            elif entry.name.endswith(".py") and os.path.isfile(entry):
-                yield entry.path
+    for folder, inner, names in os.walk(top):
+        inner[:] = [name for name in inner if name not in DEFAULT_EXCLUDE and name[0] != "."]
+        paths = (os.path.join(folder, name) for name in names if name.endswith(".py"))
+        yield from filter(os.path.isfile, paths)
 
 
 def _syntax_of(path: str) -> Syntax | None:
