@@ -43,8 +43,8 @@ class CallText:
         # Some projects write `dim = -1`.
         self._equals = next((sign for sign in signs if "\n" not in sign), "=")
         self.parts = [self._part(argument) for argument in node.args]
-        self._originals = list(self.parts)
-        self._receiver: Part | None = None
+        # By an argument's position. The receiver, once it is an argument, has None.
+        self._by_position: dict[int | None, Part] = dict(enumerate(self.parts))
         self.callee = ""
 
     def _part(self, argument: cst.Arg) -> Part:
@@ -54,10 +54,7 @@ class CallText:
         return Part(argument.star + code_of(argument.value), keyword, after, self._equals)
 
     def part_of(self, argument: Argument) -> Part:
-        if argument.position is not None:
-            return self._originals[argument.position]
-        assert self._receiver is not None
-        return self._receiver
+        return self._by_position[argument.position]
 
     @property
     def _separator(self) -> str:
@@ -90,8 +87,8 @@ class CallText:
             bare if len(comments(code_of(bare))) == len(comments(code_of(receiver))) else receiver
         )
         gap = code_of(func.dot.whitespace_before)
-        self._receiver = Part(text, None, "," + gap if "#" in gap else self._separator)
-        self.parts.insert(0, self._receiver)
+        self._by_position[None] = Part(text, None, "," + gap if "#" in gap else self._separator)
+        self.parts.insert(0, self._by_position[None])
 
     def append(self, keyword: str, value: str) -> None:
         last = self.parts[-1]

@@ -13,6 +13,7 @@ from split_lint.finding import Rewrite
 from split_lint.fixers.call_text import CallText
 from split_lint.fixers.imports import Imports
 from split_lint.fixers.to_api import can_rewrite
+from split_lint.semantics.catalog import BY_PATH, METHODS
 from split_lint.semantics.function import Function
 
 _KEYWORDS = {
@@ -21,6 +22,7 @@ _KEYWORDS = {
     "lengths": ("sizes",),
     "indices": ("indices",),
 }
+_TORCH_SPLITS = (BY_PATH["torch.split"], METHODS["torch", "split"])
 
 
 def explicit_keyword(function: Function, meaning: str) -> str | None:
@@ -31,10 +33,7 @@ def rewrite_to_native(call: SplitCall, imports: Imports) -> Rewrite | None:
     if call.array is None or call.argument is None or call.reading is None or not can_rewrite(call):
         return None
     function, text = call.function, CallText(call, imports.document)
-    is_torch_split = (function.library, function.name) == (
-        "torch",
-        "split",
-    ) and function.has_api_twin
+    is_torch_split = function in _TORCH_SPLITS
     is_function = call.array.position is not None
     # `torch.split` has no keyword that TorchScript and eager mode share; the method has.
     as_method = is_torch_split and is_function and (call.meaning == "size" or not call.module_text)

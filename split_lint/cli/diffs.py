@@ -3,13 +3,11 @@
 from __future__ import annotations
 
 import difflib
-import re
+import io
 from typing import TextIO
 
 from split_lint.cli.terminal import Palette, printable, shown_path
 from split_lint.source.reading import decode, is_model, is_notebook
-
-_LINE = re.compile(rb"[^\n]*\n|[^\n]+")
 
 
 def print_diff(path: str, old: bytes | None, new: bytes, paint: Palette, stream: TextIO) -> None:
@@ -30,9 +28,8 @@ def print_diff(path: str, old: bytes | None, new: bytes, paint: Palette, stream:
         label = (name + suffix).encode()
         source = b"/dev/null" if old is None else label
         # The file's own bytes, so that `patch` applies the diff whatever the encoding.
-        for line in difflib.diff_bytes(
-            difflib.unified_diff, _LINE.findall(before), _LINE.findall(after), source, label
-        ):
+        lines = io.BytesIO(before).readlines(), io.BytesIO(after).readlines()
+        for line in difflib.diff_bytes(difflib.unified_diff, *lines, source, label):
             if stream.isatty() or paint.enabled:
                 text = "\t".join(
                     map(printable, line.decode(errors="replace").rstrip("\r\n").split("\t"))

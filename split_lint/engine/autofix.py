@@ -6,7 +6,7 @@ import os
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from split_lint.engine.baseline import Known, new_indexes
+from split_lint.engine.baseline import Known
 from split_lint.engine.examination import Diagnosis, Examination, examine
 from split_lint.finding import FileError, Finding, FixFailed, Rewrite
 from split_lint.fixers.imports import Imports
@@ -32,8 +32,7 @@ def fix(
     document = original = examination.imports.document
     applied: list[Rewrite] = []
     for _ in range(_MOST_PASSES):
-        diagnoses = examination.diagnoses
-        offered = [diagnosis.rewrite for diagnosis in _free_to_fix(diagnoses, known)]
+        offered = [diagnosis.rewrite for diagnosis in _free_to_fix(examination, known)]
         edited, rewrites = apply_rewrites(
             examination.imports, [r for r in offered if r and (r.safe or unsafe)]
         )
@@ -42,7 +41,9 @@ def fix(
         document = check_parses(edited)
         applied += rewrites
         # A safe fix keeps every piece, so it cannot bring a new finding to light.
-        if len(rewrites) == len(diagnoses) and all(rewrite.safe for rewrite in rewrites):
+        if len(rewrites) == len(examination.diagnoses) and all(
+            rewrite.safe for rewrite in rewrites
+        ):
             examination = examination._replace(diagnoses=[])
         else:
             examination = examine(document, path, settings)
@@ -52,14 +53,12 @@ def fix(
     return Fixed(document, applied, examination.findings)
 
 
-def _free_to_fix(diagnoses: list[Diagnosis], known: Known | None) -> list[Diagnosis]:
+def _free_to_fix(examination: Examination, known: Known | None) -> list[Diagnosis]:
     """The baseline knows a call by its text, which a rewrite in or of that call would change."""
-    new = set(new_indexes([diagnosis.finding for diagnosis in diagnoses], known))
-    kept = [d.site for index, d in enumerate(diagnoses) if index not in new]
+    new = examination.new_to(known)
+    kept = [diagnosis.site for diagnosis in {*examination.diagnoses}.difference(new)]
     return [
-        diagnosis
-        for diagnosis in diagnoses
-        if not any(s.start <= diagnosis.site.start and diagnosis.site.end <= s.end for s in kept)
+        d for d in new if not any(s.start <= d.site.start and d.site.end <= s.end for s in kept)
     ]
 
 
@@ -74,7 +73,7 @@ def apply_rewrites(imports: Imports, rewrites: Sequence[Rewrite]) -> tuple[Docum
 
 def fix_cell(examination: Examination, cell: int, known: Known | None) -> Document | None:
     """The notebook with one cell's safe fixes. None where it has none."""
-    diagnoses = _free_to_fix(examination.diagnoses, known)
+    diagnoses = _free_to_fix(examination, known)
     offered = (d.rewrite for d in diagnoses if d.finding.start.cell == cell)
     if not (taken := _outermost([rewrite for rewrite in offered if rewrite and rewrite.safe])):
         return None

@@ -9,6 +9,7 @@ from split_lint.analysis.call import SplitCall
 from split_lint.analysis.finder import find_calls
 from split_lint.analysis.site import CallSite
 from split_lint.engine import noqa
+from split_lint.engine.baseline import Known, new_indexes
 from split_lint.engine.phrasing import phrased
 from split_lint.engine.verdict import verdicts
 from split_lint.finding import Edit, Finding, Fix, LocatedEdit, Rewrite
@@ -48,6 +49,9 @@ class Examination(NamedTuple):
     @property
     def findings(self) -> list[Finding]:
         return [diagnosis.finding for diagnosis in self.diagnoses]
+
+    def new_to(self, known: Known | None) -> list[Diagnosis]:
+        return [self.diagnoses[index] for index in new_indexes(self.findings, known)]
 
 
 def examine(

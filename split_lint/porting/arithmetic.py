@@ -5,7 +5,7 @@ from __future__ import annotations
 import ast
 from itertools import groupby, pairwise
 
-from split_lint.source.parsing import parse_with_ast
+from split_lint.source.parsing import expression_in
 
 _PURE_NODES = (
     ast.Attribute,
@@ -20,15 +20,9 @@ _PURE_NODES = (
 _TIGHT_OPERATORS = (ast.Mult, ast.FloorDiv, ast.Mod, ast.Div, ast.Pow)
 
 
-def parse_expression(text: str) -> ast.expr | None:
-    tree = parse_with_ast(f"({text}\n)")
-    statement = tree.body[0] if isinstance(tree, ast.Module) else None
-    return statement.value if isinstance(statement, ast.Expr) else None
-
-
 def is_pure(text: str) -> bool:
     """Whether an expression may be evaluated twice, or not at all."""
-    node = parse_expression(text)
+    node = expression_in(text)
     return node is not None and all(
         isinstance(part, _PURE_NODES) or _measures(part)
         for part in ast.walk(node)
@@ -43,7 +37,7 @@ def _measures(node: ast.expr) -> bool:
 
 def pure_items(text: str) -> list[str] | None:
     """The items of a list or tuple that is written out, where all are pure."""
-    node = parse_expression(text)
+    node = expression_in(text)
     if not isinstance(node, ast.List | ast.Tuple):
         return None
     items = [
@@ -53,7 +47,7 @@ def pure_items(text: str) -> list[str] | None:
 
 
 def operand(text: str, *, allows_sum: bool = False) -> str:
-    node = parse_expression(text)
+    node = expression_in(text)
     if isinstance(node, ast.BinOp):
         is_sum = isinstance(node.op, ast.Add | ast.Sub)
         is_loose = not isinstance(node.op, _TIGHT_OPERATORS) and not (is_sum and allows_sum)
@@ -64,7 +58,7 @@ def operand(text: str, *, allows_sum: bool = False) -> str:
 def multiple(times: int, text: str) -> str:
     if text.isdecimal():
         return str(times * int(text))
-    is_compound = isinstance(parse_expression(text), ast.BinOp)
+    is_compound = isinstance(expression_in(text), ast.BinOp)
     return text if times == 1 else f"{times} * ({text})" if is_compound else f"{times} * {text}"
 
 

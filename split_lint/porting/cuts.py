@@ -15,7 +15,6 @@ from split_lint.analysis.finder import find_calls
 from split_lint.engine.examination import one_line
 from split_lint.engine.noqa import Directives
 from split_lint.finding import Location
-from split_lint.porting.arithmetic import parse_expression
 from split_lint.porting.axes import Axis
 from split_lint.porting.unpacked import Unpacked, unpacked_by
 from split_lint.rules import signs
@@ -23,6 +22,7 @@ from split_lint.run.task import Report, Task
 from split_lint.semantics.partition import Pieces, Reading
 from split_lint.semantics.symbolic import Expr, Symbol
 from split_lint.source.document import Document
+from split_lint.source.parsing import expression_in
 from split_lint.source.reading import decode, is_model
 
 _CONVERSION = re.compile(r"(?:int|list|tuple)\((.*)\)|\[int\(i\)foriin(.*)\]|(.*)\.tolist\(\)")
@@ -48,7 +48,6 @@ class Run(NamedTuple):
 class Cut(NamedTuple):
     where: Location
     text: str
-    title: str
     scope: str
     names: tuple[str, ...]
     pieces: Unpacked
@@ -100,7 +99,6 @@ def cut_of(call: SplitCall, document: Document, directives: Directives) -> Cut:
     return Cut(
         document.locate(call.site.start),
         one_line(call.site.text),
-        function.title,
         call.context.scope,
         tuple(call.uses.names),
         unpacked_by(call),
@@ -189,7 +187,7 @@ def _source(call: SplitCall) -> tuple[str, str]:
 
 
 def _as_written(call: SplitCall) -> tuple[str, tuple[Expr, ...]] | None:
-    node = parse_expression(call.argument.text) if call.argument else None
+    node = expression_in(call.argument.text) if call.argument else None
     if node is None or call.array is None:
         return None
     axis = call.axis_argument.text if call.axis_argument else call.axis

@@ -61,9 +61,8 @@ class Version:
             return []
         outlines, wanted = [_outline(array)], dict.fromkeys(_reads(array), 1)
         for statement in reversed(self._statements(call)):
-            if self.document.syntax.span(statement)[0] >= call.site.start or self._holds(
-                statement, call
-            ):
+            start, end = self.document.syntax.span(statement)
+            if (start if isinstance(statement, ast.For) else end - 1) >= call.site.start:
                 continue
             parts = (
                 [statement.target, statement.iter]
@@ -80,9 +79,6 @@ class Version:
                 wanted |= {name: min(depths) + 1 for name in stored & wanted.keys()}
                 wanted = {name: depth for name, depth in wanted.items() if depth <= _DEEPEST}
         return outlines + self._layers(call, array)
-
-    def _holds(self, statement: ast.stmt, call: SplitCall) -> bool:
-        return not isinstance(statement, ast.For) and statement in self._found[call].around()
 
     def _layers(self, call: SplitCall, array: ast.expr) -> list[str]:
         """What the class assigns to the attributes that the array's expression uses."""

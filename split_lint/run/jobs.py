@@ -7,7 +7,6 @@ from typing import Any
 from split_lint.analysis.call import SplitCall
 from split_lint.analysis.finder import find_calls
 from split_lint.engine import autofix, noqa
-from split_lint.engine.baseline import new_indexes
 from split_lint.engine.examination import Examination, examine, one_line
 from split_lint.engine.wrappers import wrapped_library
 from split_lint.finding import FixFailed, Location
@@ -78,16 +77,11 @@ def add_noqa(task: Task, data: bytes) -> Report:
         return check(task, data)
     document = decode(task.path, data)
     examination = examine(document, task.path, task.settings, with_fixes=False)
-    indexes = new_indexes(examination.findings, task.known)
-    new = (examination.diagnoses[index] for index in indexes)
-    edits = noqa.comment_edits(
-        document,
-        ((d.finding.code, d.site.start, d.site.end) for d in new if d.finding.code != STALE_NOQA),
-    )
+    new = (d for d in examination.new_to(task.known) if d.finding.code != STALE_NOQA)
+    edits = noqa.comment_edits(document, ((d.finding.code, d.site.start, d.site.end) for d in new))
     if not edits:
         return Report(examination.findings)
-    edited = document.edited(edits)
-    autofix.check_parses(edited)
+    edited = autofix.check_parses(document.edited(edits))
     remaining = examine(edited, task.path, task.settings).findings
     return Report(remaining, data, edited.encode(), len(edits), unfixed=tuple(examination.findings))
 

@@ -53,8 +53,7 @@ class Checked:
     def diagnoses(self) -> list[Diagnosis]:
         if all(finding.code.startswith("SPL0") for finding in self.findings):
             return []
-        indexes = baseline.new_indexes(self._with_fixes.findings, self._known)
-        return [self._with_fixes.diagnoses[index] for index in indexes]
+        return self._with_fixes.new_to(self._known)
 
     def fixed(self, cell: int | None = None) -> Document | None:
         """The text after `check --fix`, or one cell's part of that. None where nothing changes."""

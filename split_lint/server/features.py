@@ -67,7 +67,7 @@ class _Server(LanguageServer):
             self._due[uri].cancel()
         self._due[uri] = asyncio.get_running_loop().call_later(_PAUSE_SECONDS, self._check, uri)
 
-    def schedule_all(self) -> None:
+    def schedule_all(self, _: object) -> None:
         for uri in self._checked:
             self.schedule(uri)
 
@@ -177,10 +177,6 @@ def _notebook_edited(server: _Server, message: types.DidChangeNotebookDocumentPa
     _edited(server, message)
 
 
-def _changed_on_disk(server: _Server, _: object) -> None:
-    server.schedule_all()
-
-
 def _closed(server: _Server, message: Any) -> None:
     for cell in getattr(message, "cell_text_documents", ()):
         server.cells.pop(cell.uri, None)
@@ -212,13 +208,13 @@ _FEATURES: dict[str, Callable[[_Server, Any], object]] = {
     types.INITIALIZED: _initialized,
     types.TEXT_DOCUMENT_DID_OPEN: _edited,
     types.TEXT_DOCUMENT_DID_CHANGE: _edited,
-    types.TEXT_DOCUMENT_DID_SAVE: _changed_on_disk,
+    types.TEXT_DOCUMENT_DID_SAVE: _Server.schedule_all,
     types.TEXT_DOCUMENT_DID_CLOSE: _closed,
     types.NOTEBOOK_DOCUMENT_DID_OPEN: _notebook_opened,
     types.NOTEBOOK_DOCUMENT_DID_CHANGE: _notebook_edited,
-    types.NOTEBOOK_DOCUMENT_DID_SAVE: _changed_on_disk,
+    types.NOTEBOOK_DOCUMENT_DID_SAVE: _Server.schedule_all,
     types.NOTEBOOK_DOCUMENT_DID_CLOSE: _closed,
-    types.WORKSPACE_DID_CHANGE_WATCHED_FILES: _changed_on_disk,
+    types.WORKSPACE_DID_CHANGE_WATCHED_FILES: _Server.schedule_all,
     types.TEXT_DOCUMENT_CODE_ACTION: _code_actions,
     types.TEXT_DOCUMENT_HOVER: _hover,
     types.TEXT_DOCUMENT_INLAY_HINT: _inlay_hints,

@@ -95,9 +95,10 @@ def arguments_of(call: ast.Call) -> list[Passed]:
     return passed
 
 
-def parameters_of(node: FunctionNode | ast.Lambda) -> list[ast.arg]:
+def parameters_of(node: ast.AST) -> list[ast.arg]:
     """Those that have a name of their own, positional ones first."""
-    return [*node.args.posonlyargs, *node.args.args, *node.args.kwonlyargs]
+    signature = getattr(node, "args", None)
+    return [*signature.posonlyargs, *signature.args, *signature.kwonlyargs] if signature else []
 
 
 def defaults_of(node: FunctionNode | ast.Lambda) -> dict[str, ast.expr]:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import codecs
+import io
 import json
 import re
 from bisect import bisect_right
@@ -16,7 +17,6 @@ from split_lint.source.lexing import open_line_starts
 
 _PYTHON_CELL_MAGICS = {"capture", "debug", "prun", "pypy", "python", "python3", "time", "timeit"}
 _CELL_MAGIC = re.compile(r"\s*%%(\w+)")
-_LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+")
 _MAGIC = re.compile(
     r"""[ \t]*(?:[\w.,\t ()\[\]*]+=[ \t]*(?=[%!]))?
     ( (?:[%!?/,;] | [\w.*]+\?\??[ \t]*(?=[\r\n]|\Z) | (?:pip|conda|cd|ls|cat|mkdir)[ ]+(?=[\w/~"']))
@@ -168,7 +168,7 @@ def _respell(old: str, source: str, escapes: bool) -> str:
     spelling = {line: old[start:end] for line, start, end in items}
     head, tail = old[: items[0][1]], old[items[-1][2] :]
     separator = old[items[0][2] : items[1][1]] if len(items) > 1 else "," + head[1:]
-    lines = _LINE.findall(source)
+    lines = io.StringIO(source, newline="").readlines()
     spelled = (spelling.get(line) or json.dumps(line, ensure_ascii=escapes) for line in lines)
     return head + separator.join(spelled) + tail
 

@@ -16,3 +16,9 @@ def parse_with_ast(code: str) -> ast.Module | SyntaxError | None:
         return SyntaxError(str(error))
     except (RecursionError, MemoryError):
         return None
+
+
+def expression_in(text: str) -> ast.expr | None:
+    tree = parse_with_ast(f"({text}\n)")
+    statement = tree.body[0] if isinstance(tree, ast.Module) else None
+    return statement.value if isinstance(statement, ast.Expr) else None

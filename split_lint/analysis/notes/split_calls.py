@@ -26,6 +26,7 @@ from split_lint.semantics import catalog
 from split_lint.semantics.errors import EXPECTED
 from split_lint.semantics.function import Function
 from split_lint.semantics.names import METHOD_NAMES
+from split_lint.source.nodes import parameters_of
 
 _MOST_RETURNED = 2000
 
@@ -104,7 +105,7 @@ class Records:
         """Start the record of a call. With a caller, it is a variant of the call's own record."""
         context = Context(
             scope=frame.name,
-            parameters=frame.names.parameters,
+            parameters=tuple(parameter.arg for parameter in parameters_of(frame.node)),
             reachable=frame.state.reachable and DOUBT not in frame.state.tested,
             handlers=frame.guards.handlers,
             checked_divisors=frozenset(frame.notes.checked_divisors),

@@ -23,10 +23,10 @@ from split_lint.analysis.domain.values import (
 )
 from split_lint.analysis.scope.bindings import Bindings
 from split_lint.analysis.scope.objects import Class, Instance
-from split_lint.semantics.catalog import canonical_path, library_of
+from split_lint.semantics.catalog import library_of
 from split_lint.semantics.symbolic import Expr, Symbol, product, total
-from split_lint.source.nodes import dotted_name, last_name, text_of
-from split_lint.source.parsing import parse_with_ast
+from split_lint.source.nodes import last_name, text_of
+from split_lint.source.parsing import expression_in
 
 _SEQUENCES = {"list": "list", "List": "list", "tuple": "tuple", "Tuple": "tuple", "Size": "tuple"}
 _MAPPINGS = {"dict", "Dict", "Mapping", "MutableMapping", "OrderedDict"}
@@ -38,7 +38,8 @@ _CLAIMED = UNKNOWN.claimed()
 
 class Annotations:
     def __init__(self, names: Bindings) -> None:
-        self._lookup, self._imported = names.lookup, names.frame.file.imported.value
+        self._lookup, self._path = names.lookup, names.path_of
+        self._imported = names.frame.file.imported.value
         # jaxtyping's dimension names are shared by one function's annotations.
         self._dimensions: dict[str, Expr] = {}
 
@@ -58,7 +59,8 @@ class Annotations:
 
     def _read(self, node: ast.expr) -> Value:
         if (text := text_of(node)) is not None:
-            return self._read(_unquoted(text))
+            quoted = expression_in(text) if len(text) < _LONGEST_QUOTED else None
+            return self._read(quoted) if quoted else Unknown()
         if isinstance(node, ast.BinOp):
             return self._union([node.left, node.right])
         if isinstance(node, ast.Subscript):
@@ -109,11 +111,6 @@ class Annotations:
         if isinstance(value, Mapping):
             return Mapping({"": self._read(parts[-1])})
         return value
-
-    def _path(self, node: ast.expr) -> str:
-        root, dot, rest = dotted_name(node).partition(".")
-        value = self._lookup(root) if root else None
-        return canonical_path(value.path + dot + rest) if isinstance(value, Reference) else ""
 
     def _plain(self, node: ast.expr) -> Value:
         if type(node) is ast.Constant and node.value is None:
@@ -180,14 +177,6 @@ def _is_another_class(path: str) -> bool:
     module, _, name = path.rpartition(".")
     is_vague = module == "typing" or name in ("object", "float") or name.endswith("Like")
     return not is_vague and not _is_alias(name) and len(name) > 1
-
-
-def _unquoted(text: str) -> ast.expr:
-    tree = parse_with_ast(text.strip()) if len(text) < _LONGEST_QUOTED else None
-    match tree:
-        case ast.Module([ast.Expr(annotation)]):
-            return annotation
-    return ast.Constant(...)
 
 
 def _is_alias(name: str) -> bool:

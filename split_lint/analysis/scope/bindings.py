@@ -32,7 +32,7 @@ from split_lint.analysis.scope import distrust
 from split_lint.analysis.scope.frames import Frame
 from split_lint.analysis.scope.objects import Class, Instance, Routine
 from split_lint.analysis.syntax.effects import Effects, roots
-from split_lint.semantics.catalog import BY_PATH
+from split_lint.semantics.catalog import BY_PATH, canonical_path
 from split_lint.semantics.names import IMMUTABLE_LIBRARIES
 from split_lint.semantics.symbolic import Expr
 from split_lint.source.nodes import dotted_name, last_name, walk
@@ -107,6 +107,12 @@ class Bindings:
         if name in self._survey.rebound_from_afar and not isinstance(value, Reference):
             return reduced_to_hint(value)
         return self.current(self._unless_unseen(value, frame))
+
+    def path_of(self, node: ast.expr) -> str:
+        """The import path of a dotted name. Empty for anything else."""
+        root, dot, rest = dotted_name(node).partition(".")
+        value = self.lookup(root) if root else None
+        return canonical_path(value.path + dot + rest) if isinstance(value, Reference) else ""
 
     def _unless_unseen(self, value: Value, home: Frame) -> Value:
         is_exposed = home.parent is None and self._survey.reflection.has_unseen_globals

@@ -16,7 +16,6 @@ from split_lint.analysis.domain.values import (
     Items,
     Layer,
     Mapping,
-    Reference,
     Text,
     Unknown,
     Value,
@@ -71,22 +70,18 @@ def after_call(frame: Frame, call: Invocation) -> None:
 def _is_known_code(call: Invocation) -> bool:
     if call.callee is None:
         return isinstance(call.base, (Array, Items, Mapping, Text))
-    return isinstance(call.callee, Layer) or _is_from_a_library(call.callee)
+    return isinstance(call.callee, Layer) or _is_from_a_library(call.path)
 
 
-def _is_from_a_library(value: Value) -> bool:
-    if not isinstance(value, Reference) or value.path.startswith(_REFLECTIVE):
-        return False
-    return bool(library_of(value.path)) or value.path.partition(".")[0] in sys.stdlib_module_names
+def _is_from_a_library(path: str) -> bool:
+    is_library = library_of(path) or path.partition(".")[0] in sys.stdlib_module_names
+    return bool(is_library) and not path.startswith(_REFLECTIVE)
 
 
-def enter(frame: Frame, manager: ast.expr, lookup: Callable[[str], Value]) -> None:
+def enter(frame: Frame, manager: ast.expr, path_of: Callable[[ast.expr], str]) -> None:
     """A context manager that is no library's may expect the error."""
-    path = dotted_name(manager.func if isinstance(manager, ast.Call) else manager)
-    root, dot, rest = path.partition(".")
-    owner = lookup(root) if root else None
-    if not isinstance(owner, Reference) or not _is_from_a_library(
-        Reference((owner.path + dot + rest,))
-    ):
-        note(frame, f"if `{path or last_name(manager) or '...'}` does not expect the error")
+    callee = manager.func if isinstance(manager, ast.Call) else manager
+    if not _is_from_a_library(path_of(callee)):
+        name = dotted_name(callee) or last_name(manager) or "..."
+        note(frame, f"if `{name}` does not expect the error")
         frame.guards = frame.guards.handling(EXPECTED)

@@ -49,7 +49,6 @@ class Names:
     # Values from outside the frame, kept so that each has one symbol.
     borrowed: dict[str, Value] = field(default_factory=dict)
     routines: list[Routine] = field(default_factory=list)
-    parameters: tuple[str, ...] = ()
 
 
 @dataclass(eq=False)

@@ -20,6 +20,7 @@ from split_lint.source.nodes import (
     ImportNode,
     bound_name,
     children,
+    name_bound_by,
     statements_in,
 )
 
@@ -114,8 +115,6 @@ def _names_at_load(statement: ast.stmt) -> Iterator[str]:
         node = stack.pop()
         if type(node) is ast.Name:
             yield node.id
-        elif type(node) is ast.alias:
-            yield bound_name(node)
         elif isinstance(node, FunctionNode):
             yield node.name
             signature = node.args
@@ -123,6 +122,6 @@ def _names_at_load(statement: ast.stmt) -> Iterator[str]:
                 None, [*node.decorator_list, *signature.defaults, *signature.kw_defaults]
             )
         else:
-            if name := getattr(node, "name", None) or getattr(node, "rest", None):
+            if name := name_bound_by(node):
                 yield name
             stack += children(node)

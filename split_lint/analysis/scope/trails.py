@@ -40,6 +40,7 @@ _REORDERS = re.compile(
     rf"|shard|pad|repeat|tile|stack|take|merge|window|rotat|shift|{'$|'.join(JOINS)}$",
     re.IGNORECASE,
 )
+_reorders = lru_cache(maxsize=4096)(_REORDERS.search)
 _WEIGHTS = ("bias", "kernel", "weight")
 
 
@@ -115,7 +116,7 @@ def _may_keep_order(call: Invocation) -> bool:
         return False
     if isinstance(callee, Instance):
         return not _may_reorder(*(method for cls in callee.cls.lineage for method in cls.methods))
-    if _REORDERS.search(call.name):
+    if _reorders(call.name):
         return False
     if isinstance(callee, Routine):
         return not _may_reorder(callee.node)
@@ -127,9 +128,7 @@ def _may_keep_order(call: Invocation) -> bool:
 @lru_cache(maxsize=256)
 def _may_reorder(*functions: ast.AST) -> bool:
     calls = (node for node in walk(*functions) if isinstance(node, ast.Call))
-    return any(
-        _REORDERS.search(last_name(call.func)) and not _joins_columns(call) for call in calls
-    )
+    return any(_reorders(last_name(call.func)) and not _joins_columns(call) for call in calls)
 
 
 def _joins_columns(call: ast.Call) -> bool:
@@ -183,9 +182,7 @@ def _of_weight(layer: Layer, name: str) -> Trail:
 def after_subscript(base: Value, index: Value, result: Value) -> Value:
     if isinstance(base, Items) and base.kind != "slice":
         return result
-    if isinstance(index, Slice) and index.start is None and _is_multiple(base, index):
-        stop = expr_of(index.stop)
-        assert stop is not None
+    if isinstance(index, Slice) and (stop := _multiple_taken(base, index)):
         return with_trail(result, BLANK.with_axis(0, (Factor(stop),)))
     if base.trail is None:
         return result
@@ -195,8 +192,8 @@ def after_subscript(base: Value, index: Value, result: Value) -> Value:
     return with_trail(result, base.trail if is_kept else row_packings.indexed(base, index))
 
 
-def _is_multiple(base: Value, index: Slice) -> bool:
-    """`x[: len(x) // n * n]`"""
-    stop = expr_of(index.stop) if index.step is None else None
-    is_product = stop is not None and stop.symbol is None and stop.value is None
-    return is_product and stop is not None and shape_of(base).dim(0).symbols <= stop.symbols
+def _multiple_taken(base: Value, index: Slice) -> Expr | None:
+    """The stop of `x[: len(x) // n * n]`."""
+    stop = expr_of(index.stop) if index.start is None and index.step is None else None
+    is_product = stop and stop.symbol is None and stop.value is None
+    return stop if stop and is_product and shape_of(base).dim(0).symbols <= stop.symbols else None

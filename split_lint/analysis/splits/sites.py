@@ -26,6 +26,7 @@ _HOLDS_NO_CALL = (
     *(cst.Name, cst.Integer, cst.Float, cst.SimpleString, cst.Dot, cst.Comma, cst.AssignEqual),
     *(cst.SimpleWhitespace, cst.ParenthesizedWhitespace, cst.LeftParen, cst.RightParen),
 )
+_WITH_QUOTES = (cst.FormattedString, cst.FormattedStringExpression, cst.TemplatedString)
 _TEXTS = (cst.SimpleString, cst.FormattedString, cst.ConcatenatedString)
 
 
@@ -117,27 +118,23 @@ class _CallFinder(cst.CSTVisitor):
         self._quotes: list[str | None] = [""]
 
     def on_visit(self, node: cst.CSTNode) -> bool:
-        kind = type(node)
-        if kind is cst.FormattedString:
-            assert isinstance(node, cst.FormattedString)
+        if type(node) is cst.FormattedString:
             # Before Python 3.12, quotes cannot nest.
             inner = "'" if '"' in node.end else '"'
             self._quotes.append(inner if self._quotes[-1] == "" else None)
-        elif kind is cst.FormattedStringExpression:
+        elif type(node) is cst.FormattedStringExpression:
             # `{call = }` prints its own text.
-            self._quotes.append(None if getattr(node, "equal", None) else self._quotes[-1])
-        elif kind is cst.TemplatedString:
+            self._quotes.append(None if node.equal else self._quotes[-1])
+        elif type(node) is cst.TemplatedString:
             # A template hands the text of each field to the program.
             self._quotes.append(None)
-        return kind not in _HOLDS_NO_CALL
+        return type(node) not in _HOLDS_NO_CALL
 
     def on_leave(self, original_node: cst.CSTNode) -> None:
-        kind = type(original_node)
-        if kind is cst.Call:
-            assert isinstance(original_node, cst.Call)
+        if type(original_node) is cst.Call:
             is_wanted = self._has_split_name(original_node) and not _splits_text(original_node)
             self.calls.append((original_node, self._quotes[-1]) if is_wanted else None)
-        elif kind in (cst.FormattedString, cst.FormattedStringExpression, cst.TemplatedString):
+        elif type(original_node) in _WITH_QUOTES:
             self._quotes.pop()
 
     def on_visit_attribute(self, node: cst.CSTNode, attribute: str) -> None:

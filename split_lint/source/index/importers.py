@@ -48,7 +48,7 @@ class Importers:
     def _read_sources(self, path: str, name: str) -> set[str] | None:
         """The modules that a file takes the name from. None if it cannot be read."""
         syntax = self._files.syntax_of(path)
-        return {*_imported_from(syntax, name), *_read_from(syntax, name)} if syntax else None
+        return set(_sources(syntax, name)) if syntax else None
 
 
 def _stems_near(word: bytes, text: bytes) -> set[bytes]:
@@ -60,12 +60,9 @@ def _stems_near(word: bytes, text: bytes) -> set[bytes]:
     return stems | {stem[::-1] for stem in holders | renamed}
 
 
-def _imported_from(syntax: Syntax, name: str) -> Iterator[str]:
-    return (i.module.rpartition(".")[2] for i in syntax.imports if i.member in (name, "*"))
-
-
-def _read_from(syntax: Syntax, name: str) -> Iterator[str]:
-    """`module.name`, `patch("module.name")` and `getattr(module, "name")`."""
+def _sources(syntax: Syntax, name: str) -> Iterator[str]:
+    """Imports, `module.name`, `patch("module.name")` and `getattr(module, "name")`."""
+    yield from (i.module.rpartition(".")[2] for i in syntax.imports if i.member in (name, "*"))
     originals = {i.alias.asname: i.alias.name.rpartition(".")[2] for i in syntax.imports}
     for found in syntax.nodes_on(syntax.rows_with(name)):
         node, holder = found.node, ""

@@ -5,8 +5,8 @@ from __future__ import annotations
 import ast
 import re
 from collections import defaultdict
-from collections.abc import Iterator
 from functools import cache, cached_property
+from itertools import islice
 from typing import NamedTuple
 
 from split_lint.source import contents
@@ -64,13 +64,11 @@ class Overrides:
 
     def _find_files_setting(self, name: str, kind: str) -> set[str]:
         """Two, at most, that set another kind of value on any object."""
-        found: set[str] = set()
-        for file in self.tables.setters.get(name.encode(), ()):
-            if any(not m.owner and m.kind != kind for m in self._members(file, name)):
-                found.add(file)
-            if len(found) == 2:
-                break
-        return found
+
+        def sets_it(file: str) -> bool:
+            return any(not m.owner and m.kind != kind for m in self._members(file, name))
+
+        return {*islice(filter(sets_it, self.tables.setters.get(name.encode(), ())), 2)}
 
     def _find_family(self, path: str, cls: str) -> set[tuple[str, str]]:
         """The subclasses and the classes that they mix in, each with its file."""
@@ -81,7 +79,9 @@ class Overrides:
             home, base = wanted.pop()
             for file in self.tables.heirs.get(base.encode(), ()):
                 for heir, bases in self._heirs_in(file, base, is_elsewhere=file != home):
-                    family |= {(file, heir), *self._definitions(bases[: bases.index(base)])}
+                    family.add((file, heir))
+                    for mixin in bases[: bases.index(base)]:
+                        family |= {(f, mixin) for f in self.tables.definers.get(mixin.encode(), ())}
                     wanted += {(file, heir)} - seen
                     seen.add((file, heir))
         return family
@@ -92,10 +92,6 @@ class Overrides:
         if is_elsewhere and base not in imported and any(name == base for name, _ in classes):
             return []
         return [(heir, bases) for heir, bases in classes if base in bases]
-
-    def _definitions(self, names: list[str]) -> Iterator[tuple[str, str]]:
-        for name in names:
-            yield from ((file, name) for file in self.tables.definers.get(name.encode(), ()))
 
     def _read_classes(self, file: str) -> tuple[list[tuple[str, list[str]]], set[str]]:
         """Each class with its bases, as they were named first; and the names taken from modules."""

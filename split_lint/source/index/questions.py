@@ -26,18 +26,13 @@ class Index:
         self.modules = imports.ImportedModules(self.files)
 
 
-@cache
-def _index(top: str) -> Index:
-    return Index(top)
-
-
 def index_for(path: str, root: str) -> Index:
-    return _index(top_folder(path, root))
+    return _index_at(top_folder(path, root))
 
 
-def forget_index() -> None:
-    """For a process that outlives edits."""
-    _index.cache_clear()
+_index_at = cache(Index)
+# For a process that outlives edits.
+forget_index = _index_at.cache_clear
 
 
 def _kept(answer: Callable[..., bool]) -> Callable[..., bool]:
