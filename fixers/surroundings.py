@@ -10,7 +10,7 @@ from split_lint.analysis.domain.origins import CLAIM, has_gradient
 from split_lint.analysis.domain.values import Array
 from split_lint.source.document import Document
 from split_lint.source.index.questions import Questions
-from split_lint.source.nodes import Definition, bound_name, walk
+from split_lint.source.nodes import Definition, bound_name, last_name, walk
 from split_lint.source.syntax import Syntax
 
 # Compilers that take a function over, and cannot call the API.
@@ -98,14 +98,9 @@ def _compiled_rows(syntax: Syntax) -> list[range]:
     while new := _words(*taken) - reached:
         reached |= new
         taken += (node for node in definitions if node.name in new)
-        taken += (node.value for node in assignments if _bound(node) & new)
+        taken += (node.value for node in assignments if new & {*map(last_name, node.targets)})
     return [range(node.lineno, (node.end_lineno or node.lineno) + 1) for node in taken]
 
 
-def _bound(assignment: ast.Assign) -> set[str]:
-    return {getattr(target, "id", getattr(target, "attr", "")) for target in assignment.targets}
-
-
 def _words(*roots: ast.AST) -> set[str]:
-    nodes = (node for root in roots for node in ast.walk(root))
-    return {getattr(node, "id", None) or getattr(node, "attr", "") for node in nodes} - {""}
+    return {*map(last_name, walk(*roots))} - {""}

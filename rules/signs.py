@@ -159,7 +159,7 @@ def cuts_data(call: SplitCall, count: Expr) -> bool:
 
 def remainder_is_checked(call: SplitCall, divisor: Expr) -> bool:
     """Whether the code has looked at a remainder by this divisor, or by a multiple of it."""
-    return any(checked.divided_by(divisor) is not None for checked in call.context.checked_divisors)
+    return any(checked.divided_by(divisor) for checked in call.context.before.checked_divisors)
 
 
 def varying_symbol(expr: Expr | None) -> Symbol | None:

@@ -28,7 +28,7 @@ def check(call: SplitCall) -> Problem | None:
         return None
     if function := origins.unordered_by(keys):
         evidence = f"the keys come from `{function}`, in no order"
-    elif keys.value and keys.value.symbol in call.context.sorted_keys:
+    elif keys.value and keys.value.symbol in call.context.throughout.sorted_keys:
         evidence = "the function sorts the keys, and not these rows"
     else:
         return None

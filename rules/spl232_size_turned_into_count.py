@@ -28,7 +28,7 @@ def check(call: SplitCall) -> Problem | None:
     if not (call.tolerates_remainder and call.number and (sides := _rounded_up(call.number))):
         return None
     whole, size = sides
-    if {(size, whole), (size, None)}.isdisjoint(call.context.strides):
+    if {(size, whole), (size, None)}.isdisjoint(call.context.throughout.strides):
         return None
     if signs.remainder_is_checked(call, size):
         return None

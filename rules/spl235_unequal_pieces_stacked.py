@@ -35,7 +35,7 @@ def check(call: SplitCall) -> Problem | None:
 def _why_unequal(call: SplitCall) -> str | None:
     if call.pieces:
         return f"they are {call.pieces}" if len(call.pieces.runs) > 1 else None
-    if call.context.is_conditional or call.context.has_asserted:
+    if call.context.is_conditional or call.context.before.has_asserted:
         return None
     if source := origins.counting_function(call.origin):
         return f"their lengths come from `{source}`"

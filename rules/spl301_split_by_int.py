@@ -1,9 +1,8 @@
 from __future__ import annotations
 
-from split_lint.analysis.call import Intent, SplitCall
+from split_lint.analysis.call import SplitCall
 from split_lint.rules import wording
 from split_lint.rules.base import Problem, rule
-from split_lint.semantics.partition import EXACT, SIZE
 
 
 @rule(
@@ -19,7 +18,4 @@ def check(call: SplitCall) -> Problem | None:
     """
     if call.kind != "int" or call.reading is None or call.has_remainder_policy:
         return None
-    stake = wording.at_stake(call, EXACT if call.meaning == "size" else SIZE)
-    return Problem(
-        wording.reads_as(call), evidence=stake, advice=wording.advice(call, Intent(call.reading))
-    )
+    return wording.note_on_meaning(call, call.reading)

@@ -1,9 +1,8 @@
 from __future__ import annotations
 
-from split_lint.analysis.call import Intent, SplitCall
+from split_lint.analysis.call import SplitCall
 from split_lint.rules import wording
 from split_lint.rules.base import Problem, rule
-from split_lint.semantics.partition import INDICES, LENGTHS
 
 
 @rule(
@@ -19,7 +18,4 @@ def check(call: SplitCall) -> Problem | None:
     """
     if call.kind != "list" or call.reading is None:
         return None
-    stake = wording.at_stake(call, INDICES if call.meaning == "lengths" else LENGTHS)
-    return Problem(
-        wording.reads_as(call), evidence=stake, advice=wording.advice(call, Intent(call.reading))
-    )
+    return wording.note_on_meaning(call, call.reading)

@@ -52,7 +52,7 @@ def _may_be_negative(call: SplitCall) -> Problem | None:
     if (
         not is_as_given
         or "jobs" not in signs.argument_words(call)
-        or symbol not in call.context.handed_on
+        or symbol not in call.context.before.handed_on
     ):
         return None
     return Problem(

@@ -38,6 +38,8 @@ EXEMPLARS = {
     LENGTHS: "torch.split",
     INDICES: "np.split",
 }
+# By a meaning: how the other libraries read the same argument.
+RIVALS = {"count": SIZE, "size": EXACT, "lengths": INDICES, "indices": LENGTHS}
 _LONGEST_QUOTE = 40
 _MOST_RUNS = 5
 
@@ -112,7 +114,7 @@ def factors(packing: Packing) -> str:
     return f"({', '.join(map(shown, packing))})"
 
 
-def at_stake(call: SplitCall, other: Reading, function: str | None = None) -> str:
+def at_stake(call: SplitCall, other: Reading) -> str:
     """This call's pieces beside another reading's, on a length for which they differ."""
     assert call.reading is not None
     amount, given = call.concrete_argument, ""
@@ -134,8 +136,13 @@ def at_stake(call: SplitCall, other: Reading, function: str | None = None) -> st
                 f"gives {o}" if isinstance(o, Pieces) else "raises" for o in (own, theirs)
             )
             lead = "with" if length in known else "for example, with"
-            return f"{lead} {size}{given} this {mine}; `{function or EXEMPLARS[other]}` {others}"
+            return f"{lead} {size}{given} this {mine}; `{EXEMPLARS[other]}` {others}"
     return ""
+
+
+def note_on_meaning(call: SplitCall, reading: Reading) -> Problem:
+    stake = at_stake(call, RIVALS[reading.meaning])
+    return Problem(reads_as(call), evidence=stake, advice=advice(call, Intent(reading)))
 
 
 def recorded_runs(call: SplitCall) -> Iterator[str]:

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Set
-from dataclasses import dataclass, field, replace
+from collections.abc import Callable
+from copy import copy
+from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
 from typing import NamedTuple
 
@@ -69,6 +70,29 @@ class Evidence(NamedTuple):
     rivals: tuple[str, ...] = ()
 
 
+@dataclass(eq=False)
+class Conduct:
+    """What a function has been seen to do, as far as rules ask."""
+
+    # The divisors whose remainder it has looked at.
+    checked_divisors: set[Expr] = field(default_factory=set)
+    # The symbols that it has passed to other calls.
+    handed_on: set[Symbol] = field(default_factory=set)
+    # The keys whose order it has worked out.
+    sorted_keys: set[Symbol] = field(default_factory=set)
+    # An `assert` or an early exit has been passed, which may rule an input out.
+    has_asserted: bool = False
+    # The variables whose type it has tested.
+    type_tested: set[str] = field(default_factory=set)
+    # The sizes by which it lays something out, each with the whole where that is known.
+    strides: set[tuple[Expr, Expr | None]] = field(default_factory=set)
+    # In a strict run: what it has refused to take for granted, in words.
+    distrusted: list[str] = field(default_factory=list)
+
+    def so_far(self) -> Conduct:
+        return Conduct(*(copy(getattr(self, fact.name)) for fact in fields(Conduct)))
+
+
 class Context(NamedTuple):
     """What stands around the call, and what has run before it."""
 
@@ -78,22 +102,13 @@ class Context(NamedTuple):
     reachable: bool = True
     # The exceptions that are handled around the call.
     handlers: tuple[str, ...] = ()
-    # The divisors whose remainder the code has looked at, and the symbols that it has tested.
-    checked_divisors: frozenset[Expr] = frozenset()
+    # The symbols that it has tested, of those on which the call depends.
     tested: frozenset[Symbol] = frozenset()
-    # The symbols that the function has passed to other calls before this one.
-    handed_on: frozenset[Symbol] = frozenset()
     # A test stands on the way to the call.
     is_conditional: bool = False
-    has_asserted: bool = False
-    # The keys whose order the function works out, before the call or after it.
-    sorted_keys: Set[Symbol] = frozenset()
-    # The sizes by which it lays something out, before the call or after it, each with the whole.
-    strides: Set[tuple[Expr, Expr | None]] = frozenset()
-    # The variables whose type it has tested.
-    type_tested: frozenset[str] = frozenset()
-    # In a strict run: what it has refused to take for granted, in words.
-    distrusted: tuple[str, ...] = ()
+    # What its function has done before the call; and before it or after it.
+    before: Conduct = Conduct()
+    throughout: Conduct = Conduct()
 
 
 class Siblings(NamedTuple):
@@ -306,7 +321,7 @@ class SplitCall:
         first = symbol.name.rpartition(".")[2] if symbol else ""
         own = self.argument.name if self.argument else ""
         # What was converted under `isinstance` no longer is what its name says.
-        if own in self.context.type_tested and self.origin.name != own:
+        if own in self.context.before.type_tested and self.origin.name != own:
             return ""
         # A short name, such as `n`, says less than the one that it stands for.
         return first if first.isidentifier() and "_" not in own and len(own) < len(first) else own

@@ -55,7 +55,7 @@ def _trust(call: SplitCall, rule: Rule) -> str:
     problem = twin and rule.find(twin)
     if twin and problem and not _is_expected(twin, problem) and not _assumption(twin, rule):
         return ""
-    latest = list(dict.fromkeys(reversed(twin.context.distrusted)))[:2] if twin else []
+    latest = list(dict.fromkeys(reversed(twin.context.before.distrusted)))[:2] if twin else []
     return ", and ".join(reversed(latest)) or "if no other code changes its values"
 
 

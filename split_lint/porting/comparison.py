@@ -24,11 +24,8 @@ class Row(NamedTuple):
     on_int: Reading | None
     on_list: Reading | None
 
-    def reading(self, amount: int | Sequence[int]) -> Reading | None:
-        return self.on_int if isinstance(amount, int) else self.on_list
-
     def outcome(self, length: int, amount: int | Sequence[int]) -> Outcome:
-        return partition(self.reading(amount), length, amount)
+        return partition(self.on_int if isinstance(amount, int) else self.on_list, length, amount)
 
 
 def rows() -> list[Row]:

@@ -9,15 +9,14 @@ from typing import NamedTuple
 from split_lint.analysis.call import SplitCall
 from split_lint.engine.examination import one_line
 from split_lint.porting import comparison
-from split_lint.porting.spelling import ACCUMULATE, TARGETS, Speller
+from split_lint.porting.spelling import ACCUMULATE, TARGETS, Speller, spelling_of_pieces
 from split_lint.rules import wording
 from split_lint.semantics import catalog
 from split_lint.semantics.drawing import drawn
-from split_lint.semantics.partition import EXACT, INDICES, LENGTHS, SIZE, Outcome, Pieces, partition
+from split_lint.semantics.partition import Outcome, Pieces, partition
 from split_lint.semantics.symbolic import Expr
 
 DEFAULT_LENGTH = 10
-_RIVALS = {"count": SIZE, "size": EXACT, "lengths": INDICES, "indices": LENGTHS}
 
 
 class Style(NamedTuple):
@@ -109,7 +108,7 @@ def _rival(call: SplitCall, length: int) -> list[str]:
     """The best-known function of another library that reads the same argument otherwise."""
     if call.reading is None:
         return []
-    rival, amount = _RIVALS[call.meaning], call.concrete_argument
+    rival, amount = wording.RIVALS[call.meaning], call.concrete_argument
     line = f"`{wording.EXEMPLARS[rival]}` would read it as {wording.MEANINGS[rival.meaning]}"
     if amount is None or (outcome := partition(rival, length, amount)) == call.outcome:
         return [line]
@@ -130,28 +129,16 @@ def _table(call: SplitCall, length: int, style: Style) -> Iterator[str]:
 def _spellings(call: SplitCall, length: int) -> list[tuple[str, str]]:
     assert call.reading is not None
     amount, axis = call.concrete_argument, call.axis or 0
-    text = (
-        str(amount)
-        if amount is not None
-        else one_line(call.argument.text)
-        if call.argument
-        else "..."
-    )
-    axis_text = (
-        str(axis) if call.axis is not None or not call.axis_argument else call.axis_argument.text
-    )
+    written = one_line(call.argument.text) if call.argument else "..."
+    text = written if amount is None else str(amount)
+    axis_text = call.axis_argument.text if call.axis_argument and call.axis is None else str(axis)
     array = wording.brief(call.array.text) if call.array else "x"
     explicit = wording.explicit(call, call.reading, text).strip("`")
     spellings = [("explicit API", explicit)]
     for target in TARGETS:
         spelling = Speller(call, target, array, text, axis_text).spell()
-        if (
-            spelling is None
-            and call.pieces
-            and call.pieces.starts is None
-            and 1 < call.pieces.count <= 12
-        ):
-            spelling = Speller.of_pieces(target, call.pieces)
+        if spelling is None and call.pieces:
+            spelling = spelling_of_pieces(target, call.pieces)
         if spelling is None:
             spelled = f"{explicit[:-1]}, xp=keras.ops)" if target == "keras" else explicit
         else:

@@ -51,6 +51,16 @@ def function_for(target: str, reading: Reading) -> Function | None:
     return None
 
 
+def spelling_of_pieces(target: str, pieces: Pieces) -> Spelling | None:
+    """One that holds for these very pieces, and for no other length."""
+    if pieces.starts is not None or not 1 < pieces.count <= 12:
+        return None
+    if function := function_for(target, LENGTHS):
+        return Spelling(function, str(pieces.sizes))
+    function = function_for(target, INDICES)
+    return Spelling(function, str(list(accumulate(pieces.sizes[:-1])))) if function else None
+
+
 def _list_reading(function: Function | None) -> Reading | None:
     return function.on_list_portably or function.on_list if function else None
 
@@ -66,21 +76,9 @@ class Speller:
         call = self._call
         if call.reading is None or not call.kind_is_proven:
             return self._either_kind()
-        by_meaning = {
-            "count": self._count,
-            "size": self._size,
-            "lengths": self._lengths,
-            "indices": self._indices,
-        }
-        return by_meaning[call.meaning]()
-
-    @staticmethod
-    def of_pieces(target: str, pieces: Pieces) -> Spelling | None:
-        """A spelling that holds for these very pieces, and for no other length."""
-        if function := function_for(target, LENGTHS):
-            return Spelling(function, str(pieces.sizes))
-        function = function_for(target, INDICES)
-        return Spelling(function, str(list(accumulate(pieces.sizes[:-1])))) if function else None
+        if call.reading.takes_list:
+            return self._lengths(call.reading) if call.meaning == "lengths" else self._indices()
+        return self._count(call.reading.plain) if call.meaning == "count" else self._size()
 
     def _as(self, reading: Reading, amount: str | None = None, note: str = "") -> Spelling | None:
         function = function_for(self._target, reading)
@@ -122,11 +120,8 @@ class Speller:
         """torch has no exact split, but `chunk` gives the same pieces wherever one succeeds."""
         return self._as(EXACT, count) or self._as(ALLOW_FEWER, count, note)
 
-    def _count(self) -> Spelling | None:
-        call = self._call
-        assert call.reading is not None
-        reading = call.reading.plain
-        divides = self._quotient is not None
+    def _count(self, reading: Reading) -> Spelling | None:
+        call, divides = self._call, self._quotient is not None
         if reading == EXACT:
             return self._exact(note="" if divides else _LOST_DIVISION)
         if own := self._as(reading):
@@ -178,12 +173,11 @@ class Speller:
             return names
         return names if call.concrete_argument == 1 else None
 
-    def _lengths(self) -> Spelling | None:
+    def _lengths(self, reading: Reading) -> Spelling | None:
         call = self._call
-        assert call.reading is not None
         rests = [index for index, n in enumerate(call.numbers or ()) if n.value == -1]
         may_hide_rest = (
-            Quirk.ONE_MAY_BE_REST in call.reading.quirks
+            Quirk.ONE_MAY_BE_REST in reading.quirks
             and call.numbers is None
             and call.role != "lengths"
         )

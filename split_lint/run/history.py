@@ -5,7 +5,7 @@ from __future__ import annotations
 import hashlib
 import os
 from collections import Counter
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 
 from split_lint.finding import UsageError
 from split_lint.run.task import Task
@@ -71,7 +71,8 @@ def _explain(root: str, name: str) -> None:
 class _Commit:
     def __init__(self, root: str, name: str) -> None:
         self._root, self._name = root, name
-        self._read, self._deleted = cache(self._read_blob), cache(self._find_deleted)
+        self._read = cache(partial(self._git, "cat-file", "blob"))
+        self._deleted = cache(self._find_deleted)
 
     def content_before(self, path: str, data: bytes) -> bytes | None:
         """None for a file that is new or unchanged."""
@@ -109,9 +110,6 @@ class _Commit:
                 for line in {*text.splitlines()} if may_split(text) else ():
                     by_line.setdefault(line, []).append(blob)
         return by_line
-
-    def _read_blob(self, blob: str) -> bytes:
-        return self._git("cat-file", "blob", blob)
 
     def _git(self, *arguments: str) -> bytes:
         if (output := git(self._root, *arguments)) is None:

@@ -108,14 +108,9 @@ class Records:
             parameters=tuple(parameter.arg for parameter in parameters_of(frame.node)),
             reachable=frame.state.reachable and DOUBT not in frame.state.tested,
             handlers=frame.guards.handlers,
-            checked_divisors=frozenset(frame.notes.checked_divisors),
-            handed_on=frozenset(frame.notes.handed_on),
             is_conditional=bool(frame.state.tested),
-            has_asserted=frame.notes.has_asserted,
-            sorted_keys=frame.notes.sorted_keys,
-            strides=frame.notes.strides,
-            type_tested=frozenset(frame.notes.type_tested),
-            distrusted=tuple(frame.notes.distrusted),
+            before=frame.notes.so_far(),
+            throughout=frame.notes,
         )
         call = SplitCall(
             site=self.sites[node],

@@ -6,12 +6,12 @@ import ast
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, NamedTuple
 
-from split_lint.analysis.call import SplitCall
+from split_lint.analysis.call import Conduct, SplitCall
 from split_lint.analysis.domain.state import State
 from split_lint.analysis.domain.values import Value
 from split_lint.analysis.scope.files import File
 from split_lint.analysis.syntax.effects import Effects
-from split_lint.semantics.symbolic import Expr, Symbol
+from split_lint.semantics.symbolic import Symbol
 
 if TYPE_CHECKING:
     from split_lint.analysis.scope.objects import Instance, Routine
@@ -69,27 +69,14 @@ class Exits:
 
 
 @dataclass(eq=False)
-class Notes:
+class Notes(Conduct):
     """What the run has seen the code do."""
 
     calls: dict[ast.Call, SplitCall] = field(default_factory=dict)
-    checked_divisors: set[Expr] = field(default_factory=set)
     # The unknown objects that were used as only an array is (True), or as none is (False).
     used_as_array: dict[Symbol, bool] = field(default_factory=dict)
-    # The symbols that have been passed to other calls.
-    handed_on: set[Symbol] = field(default_factory=set)
-    # The keys whose order has been worked out.
-    sorted_keys: set[Symbol] = field(default_factory=set)
-    # An `assert` or an early exit has been passed, which may rule an input out.
-    has_asserted: bool = False
-    # The variables whose type has been tested.
-    type_tested: set[str] = field(default_factory=set)
-    # The sizes by which something is laid out, each with the whole where that is known.
-    strides: set[tuple[Expr, Expr | None]] = field(default_factory=set)
     # By a piece's name: what it has been fed to, which its `Unpacking` holds too.
     fed_to: dict[str, set[str]] = field(default_factory=dict)
-    # In a strict run: what it has refused to take for granted, in words.
-    distrusted: list[str] = field(default_factory=list)
 
 
 @dataclass(eq=False)

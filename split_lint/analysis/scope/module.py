@@ -42,23 +42,19 @@ class Module:
 
     def bind(self, name: str) -> None:
         """Run whatever decides this name's value."""
-        if self._runs_whole:
-            self._runs_whole = False
-            self._run(self._body)
-        if binders := self._binders.pop(name, None):
-            self._run(binders)
+        if name in self._binders or self._runs_whole:
+            self._run(self._binders.pop(name, ()))
 
     def run(self, wanted: Collection[ast.AST]) -> None:
         """Run these statements. If one is no definition, what stands before it matters too."""
         statements = [statement for statement in self._body if statement in wanted]
-        if self._runs_whole:
-            self._runs_whole, statements = False, self._body
-        elif not all(isinstance(statement, Definition) for statement in statements):
+        if not all(isinstance(statement, Definition) for statement in statements):
             statements += (other for other in self._body if not isinstance(other, Definition))
         self._run(statements)
 
     def _run(self, statements: Iterable[ast.stmt]) -> None:
-        group = self._take_with_relatives(statements)
+        group = self._take_with_relatives(self._body if self._runs_whole else statements)
+        self._runs_whole = False
         if not group:
             return
         # The name may be asked for in the middle of a branch, or of another statement.
