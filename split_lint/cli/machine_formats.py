@@ -80,11 +80,8 @@ def as_github(findings: Located) -> str:
         if f.start.cell is None:
             fields |= {"line": f.start.row, "endLine": f.end.row}
             # GitHub drops an annotation that has columns and spans lines.
-            fields |= (
-                {"col": f.start.column, "endColumn": f.end.column}
-                if f.start.row == f.end.row
-                else {}
-            )
+            if f.start.row == f.end.row:
+                fields |= {"col": f.start.column, "endColumn": f.end.column}
         escaped = {
             key: data(str(value)).replace(":", "%3A").replace(",", "%2C")
             for key, value in fields.items()

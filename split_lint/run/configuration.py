@@ -69,7 +69,7 @@ class Configuration:
     ) -> None:
         self._flags = flags or {}
         _validate(self._flags)
-        self._by_folder: dict[str, Settings] = {}
+        self._by_folder = cache(self._nearest)
         self._cwd = os.getcwd()
         self._fixed = self._build([], self._cwd) if isolated else None
         if path is not None:
@@ -81,11 +81,7 @@ class Configuration:
         return self.for_folder(os.path.dirname(os.path.abspath(path)))
 
     def for_folder(self, folder: str) -> Settings:
-        if self._fixed:
-            return self._fixed
-        if folder not in self._by_folder:
-            self._by_folder[folder] = self._nearest(folder)
-        return self._by_folder[folder]
+        return self._fixed or self._by_folder(folder)
 
     def _nearest(self, folder: str) -> Settings:
         path, parent = os.path.join(folder, "pyproject.toml"), os.path.dirname(folder)

@@ -10,7 +10,7 @@ from split_lint.source.project import find_tool
 _PLACES = ("GIT_DIR", "GIT_INDEX_FILE", "GIT_WORK_TREE")
 
 
-def git(folder: str, *arguments: str, given: bytes = b"") -> bytes | None:
+def git(folder: str, *arguments: str) -> bytes | None:
     """What the command prints. None where it fails, or there is no git."""
     if (program := find_tool("git")) is None:
         return None
@@ -18,7 +18,7 @@ def git(folder: str, *arguments: str, given: bytes = b"") -> bytes | None:
     line = [program, "-C", folder, "-c", "core.fsmonitor=false", *arguments]
     # A hook inherits these, and they would hold for another repository's files too.
     environment = {name: value for name, value in os.environ.items() if name not in _PLACES}
-    done = subprocess.run(line, input=given, capture_output=True, env=environment, check=False)
+    done = subprocess.run(line, input=b"", capture_output=True, env=environment, check=False)
     return None if done.returncode else done.stdout
 
 

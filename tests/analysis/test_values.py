@@ -57,7 +57,12 @@ def shown(value):
         ("torch.nn.Linear(3, n)(x)", "<..., n>"),
         ("torch.ones(5).chunk(2)", "[<3>, <2>]"),
         ("x.view(*x.shape[:-1], n, 4)", "<..., n, 4>"),
+        ("x.view(2, *y.shape[1:], n, 4)", "<..., n, 4>"),
         ("a = torch.ones(2, 3); a.t_(); a", "<...>"),
+        # The same name, and another meaning.
+        ("np.random.power(3, (2, 2))", "<...>"),
+        ("keras.ops.ones((3, 5)).transpose(0, 1)", "<...>"),
+        ("import paddle; paddle.ones((2, 3)).tile(2, 1)", "<...>"),
         # An argument of a type that the row does not model.
         ("x.reshape(x + y)", "<..., x + y>"),
         ("np.zeros(x)", "<...>"),

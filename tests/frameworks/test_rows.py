@@ -119,6 +119,8 @@ def is_out_of_order(claim, real):
     """Whether some run of items that is claimed to be one part holds two labels."""
     if not hasattr(real, "shape"):
         return True
+    if 0 in real.shape:
+        return False
     for axis, packing in claim.trail.axes.items():
         if not -np.ndim(real) <= axis < np.ndim(real):
             return True
@@ -158,6 +160,9 @@ def test_no_row_claims_a_wrong_shape_or_order(library):
         parts = f"{module}.ones({first}) * 0.25, {module}.ones({second}) * 0.75"
         lines.append(f"{name} = {join}([{parts}], {axis})")
     names = run("\n".join([IMPORTS[library], *lines]))
+    # A ufunc's last argument is where it writes, which would spoil the labels for later calls.
+    for name in (*SHAPES, *PACKED) if library == "numpy" else ():
+        names[name].flags.writeable = False
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")
         cases = dict(working_calls(library, names))

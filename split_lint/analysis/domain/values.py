@@ -284,20 +284,17 @@ def shape_of(value: Value | None) -> Shape:
     return Shape((), (None if isinstance(value, Items) else symbol_of(value)) or Symbol())
 
 
-def starting_with(first: Sequence[Value], rest: Value, items: Items) -> Items:
-    """`items`, which are these first ones and then a sequence of unknown length."""
-    return replace(items, head=tuple(first), from_axis=getattr(rest, "from_axis", None))
-
-
-def ending_in(head: Value | None, last: Sequence[Value], kind: str) -> Items:
-    """A sequence of unknown length. `(*x.shape[:-1], heads, -1)` still tells the last axes."""
+def partly_known(first: Sequence[Value], rest: Value, last: Sequence[Value], kind: str) -> Items:
+    """Items around a rest of unknown length. `(*x.shape[:-1], heads, -1)` tells the last axes."""
+    items = Items(kind, ids=frozenset({object()}))
+    if first and not last:
+        return replace(items, head=tuple(first), from_axis=getattr(rest, "from_axis", None))
     dims = exprs_of(Items.of(last)) or []
-    is_sizes = isinstance(head, Items) and isinstance(head.element, Int)
+    is_sizes = isinstance(rest, Items) and isinstance(rest.element, Int)
     sizes = {dim.value for dim in dims}
     # Paddle reads 0 as "keep this dimension".
     is_shape = dims and 0 not in sizes and (is_sizes or -1 in sizes)
-    shape = Shape.unknown(*Shape.of(dims).dims) if is_shape else None
-    return Items(kind, shape_of=shape, ids=frozenset({object()}))
+    return replace(items, shape_of=Shape.unknown(*Shape.of(dims).dims)) if is_shape else items
 
 
 def named(value: Value, name: str) -> Value:

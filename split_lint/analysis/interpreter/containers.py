@@ -20,10 +20,9 @@ from split_lint.analysis.domain.values import (
     Value,
     another,
     computed,
-    ending_in,
     listed,
+    partly_known,
     reduced_to_hint,
-    starting_with,
 )
 from split_lint.analysis.operations.builtin_calls import each
 from split_lint.analysis.scope import distrust
@@ -51,10 +50,11 @@ def _sequence(expressions: Expressions, node: ast.Tuple | ast.List) -> Value:
             items += value.items
         else:
             gap = value, len(items)
-    result = ending_in(gap[0], items[gap[1] :], kind) if gap else Items.of(items, kind)
-    if gap and gap[1] == len(items) == len(node.elts) - 1:
-        result = starting_with(items, gap[0], result)
-    result.origin = _as_measures(items) if not gap else result.origin
+    if gap:
+        first = items[: gap[1]] if len(items) == len(node.elts) - 1 else []
+        result = partly_known(first, gap[0], items[gap[1] :], kind)
+    else:
+        result = replace(Items.of(items, kind), origin=_as_measures(items))
     return _holding(expressions, node, result, items)
 
 

@@ -12,7 +12,6 @@ from split_lint.analysis.call import Argument, Context, Evidence, SplitCall
 from split_lint.analysis.domain.uses import Uses
 from split_lint.analysis.domain.values import Items, Reference, Value
 from split_lint.analysis.notes.siblings import note_siblings
-from split_lint.analysis.notes.uses import note_in_caller
 from split_lint.analysis.scope.conditions import DOUBT
 from split_lint.analysis.scope.files import File
 from split_lint.analysis.scope.frames import Frame
@@ -186,9 +185,9 @@ class Records:
 
 def _take_over(first: SplitCall, returned: SplitCall) -> None:
     if returned.premise and returned.uses is not first.uses:
-        note_in_caller(first.uses, returned.uses)
-        # Without more that is known of the uses, the caller's own variant says it all.
         own, theirs = first.uses, returned.uses
+        own.in_callers.append(theirs)
+        # Without more that is known of the uses, the caller's own variant says it all.
         is_used = len(theirs.unpackings + theirs.indexings) > len(own.unpackings + own.indexings)
         if is_used:
             returned.evidence = first.evidence

@@ -312,7 +312,3 @@ def note_loop(target: ast.expr, node: ast.expr, value: Value) -> None:
 def note_return(value: Value) -> None:
     if uses := _result_in(value):
         uses.is_returned = True
-
-
-def note_in_caller(own: Uses, in_caller: Uses) -> None:
-    own.in_callers.append(in_caller)

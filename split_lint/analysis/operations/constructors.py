@@ -31,6 +31,7 @@ from split_lint.analysis.operations.operators import derived, dtype_of, truth
 from split_lint.semantics.names import CONVERTERS
 from split_lint.semantics.symbolic import Expr, Symbol
 
+_DTYPE_WORDS = {"int": "int|long", "float": "float|double|^half$", "bool": "bool"}
 _SHAPE_KEYWORDS = ("shape", "size", "dims")
 # Where the shape stands among the positional arguments, by module and then by name.
 _SHAPE_POSITIONS = {
@@ -71,15 +72,9 @@ def shape_from(values: list[Value]) -> Shape:
 
 def dtype_named(value: Value | None) -> str | None:
     name = last_word(value)
-    kinds = (
-        ("int", "int"),
-        ("long", "int"),
-        ("float", "float"),
-        ("double", "float"),
-        ("bool", "bool"),
-    )
+    kinds = (kind for kind, words in _DTYPE_WORDS.items() if re.search(words, name))
     # torch reads a uint8 index as a mask.
-    return None if name == "uint8" else next((kind for word, kind in kinds if word in name), None)
+    return None if name == "uint8" else next(kinds, None)
 
 
 def construct(library: str, module: str, name: str, given: Arguments) -> Array | None:

@@ -42,6 +42,8 @@ _ARRAY_MODULES = {
     *("mlx.core", "mlx.core.fast", "mlx.core.random", "mlx.nn", "paddle", "paddle.nn.functional"),
 }
 _CONSTRUCTOR_MODULES = _ARRAY_MODULES | {"jax", "keras", "keras.layers", "torch.nn"}
+# `np.random.power` draws numbers.
+_ROW_MODULES = {module for module in _CONSTRUCTOR_MODULES if not module.endswith(".random")}
 _NOT_ARRAYS = (
     "compile",
     "cond",
@@ -92,7 +94,7 @@ def operation_of_function(function: Reference, given: Arguments) -> Operation | 
     if name == "concatenate" and "keras" in module and module.endswith(("backend", "layers")):
         # These join along the last axis.
         given = given._replace(keywords={"axis": given.get(1) or integer(-1)} | given.keywords)
-    elif module not in _CONSTRUCTOR_MODULES or (module == "jax.lax" and name != "concatenate"):
+    elif module not in _ROW_MODULES or (module == "jax.lax" and name != "concatenate"):
         library = None
     row = row_for(name, library, given) if library else ROWS.get(function.path)
     if row is None:
@@ -111,10 +113,10 @@ def operation_of_method(
         own or (base.trail and base.trail.library) or (min(others) if len(others) == 1 else None)
     )
     given = given.after(base)
+    # A Keras tensor belongs to whichever backend is in use.
+    library, likely = (None if each == "keras" else each for each in (own, likely))
     if getattr(base, "foreign", False) or (row := row_for(name, likely, given)) is None:
         return None
-    # A Keras tensor belongs to whichever backend is in use.
-    library = None if own == "keras" else own
     return Operation(row, name, library, likely, True, bind(row, given, is_method=True)[1], base)
 
 

@@ -115,7 +115,7 @@ def bind(row: Row, given: Arguments, is_method: bool) -> tuple[Value, dict[str, 
         parameter = signature.by_keyword.get(keyword)
         if parameter == "" and not given.positional:
             first = value
-        elif parameter or signature.takes_any_keyword:
+        elif (parameter or signature.takes_any_keyword) and parameter not in bound:
             bound[parameter or keyword] = value
         else:
             fits &= keyword in HARMLESS_KEYWORDS

@@ -22,13 +22,12 @@ from split_lint.analysis.domain.values import (
     Value,
     computed,
     element_of,
-    ending_in,
     expr_of,
     integer,
     join,
     listed,
+    partly_known,
     shape_of,
-    starting_with,
 )
 from split_lint.semantics.symbolic import Expr, product
 
@@ -182,8 +181,8 @@ def _concatenated(left: Items, right: Items) -> Items:
     if left.items is not None and right.items is not None:
         return Items.of(left.items + right.items, left.kind)
     element = join(element_of(left), element_of(right))
-    joined = ending_in(left, right.items or (), left.kind)
-    joined = starting_with(left.items, right, joined) if left.items else joined
+    rest = left if left.items is None else right
+    joined = partly_known(left.items or (), rest, right.items or (), left.kind)
     return replace(joined, element=element, size=left.size + right.size)
 
 

@@ -119,7 +119,8 @@ def first_only(op: Operation) -> Trail | None:
 
 
 def keeps_batch(op: Operation) -> Trail | None:
-    trail = op.input.trail
+    has_no_batch = op.name.endswith("d") and (op.shape.rank or 5) < int(op.name[-2]) + 2
+    trail = LOST if has_no_batch else op.input.trail
     return trail and trail.moved(lambda axis: 0 if axis == 0 else None, None).worked()
 
 

@@ -59,10 +59,8 @@ def same(op: Operation) -> Value:
             result.ids = op.input.ids
         if op.input.contents and op.name in KEEP_VALUES | CASTS:
             result.contents = replace(op.input.contents, items=None, element=None, ids=frozenset())
-    if op.name in ("astype", "cast", "to", "type"):
-        result.dtype = dtype_named(op.get("dtype"))
-    elif op.name in CASTS:
-        result.dtype = {"long": "int", "double": "float", "half": "float"}.get(op.name, op.name)
+    if op.name in CASTS:
+        result.dtype = dtype_named(op.get("dtype") or Reference((op.name,)))
     if op.name in ("detach", "numpy", "requires_grad_"):
         source = "unknown" if op.name == "requires_grad_" else "constant"
         result.origin = result.origin.made_from(source)

@@ -125,4 +125,6 @@ def row_for(name: str, library: str | None, given: Arguments) -> Row | None:
         if has_axis or (library and not is_like_torch):
             return ROWS["repeat_interleave"]
         return ROWS["tile"] if library else None
-    return None if (name, library) in _HOMONYMS else ROWS.get(name)
+    # Paddle takes a second number for the operation's name.
+    is_misread = (name, library) == ("tile", "paddle") and len(given.positional) > 2
+    return None if is_misread or (name, library) in _HOMONYMS else ROWS.get(name)

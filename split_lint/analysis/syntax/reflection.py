@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+import re
 from functools import cache, cached_property
 
 from split_lint.semantics.names import MUTATORS, RESHAPERS, RESHAPING_ATTRIBUTES
@@ -39,7 +40,9 @@ class Reflection:
     @cached_property
     def has_unseen_reshapes(self) -> bool:
         """Whether any array may get another shape, through a string or an unbound method."""
-        rows = self._syntax.rows_with(*RESHAPERS, "setattr")
+        # `t_` starts too many names to look at each in Python.
+        words = (re.finditer(rf"{word}\b", self._syntax.text) for word in (*RESHAPERS, "setattr"))
+        rows = self._syntax.rows_at(match.start() for matches in words for match in matches)
         return any(_reshapes_by_name(found.node) for found in self._syntax.nodes_on(rows))
 
     @cached_property
