@@ -107,14 +107,10 @@ def _interrupts_held() -> Iterator[None]:
 def _serve(work: Callable[[Task], Result], connection: Connection) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=_exit_with_parent, daemon=True).start()
-    # Only a task's own objects are collected. Rescanning the trees of imported files, which are
-    # kept, would take a sixth of the time; a worker that is full of those is replaced instead.
+    # Collecting cycles would take a sixth of the time. A worker that is full is replaced instead.
     gc.disable()
-    gc.freeze()
-    kept = 0
     while True:
-        connection.send((work(connection.recv()), kept > _MOST_OBJECTS))
-        kept += gc.get_count()[0] - gc.collect(0)
+        connection.send((work(connection.recv()), gc.get_count()[0] > _MOST_OBJECTS))
 
 
 def _exit_with_parent() -> None:
