@@ -37,7 +37,7 @@ class Directives:
         self._for_file: list[re.Match[str]] = []
         # The offsets of the codes that have silenced something.
         self._used: set[int] = set()
-        if "noqa" not in document.code.lower():
+        if not any(tail in document.code for tail in ("qa", "QA", "Qa", "qA")):
             return
         for comment in STRING_OR_COMMENT.finditer(document.code):
             if comment[0][0] == "#" and "noqa" in comment[0].lower():

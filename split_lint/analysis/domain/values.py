@@ -407,7 +407,7 @@ def _join_alike(first: Value, second: Value) -> Value | None:
             return _join_floats(first, second)
         case Text(), Text():
             return Text(first.text if first.text == second.text else None)
-        case Items(), Items() if first.kind == second.kind or _are_plain(first, second):
+        case Items(kind=a), Items(kind=b) if a == b or {a, b} == {"list", "tuple"}:
             return _join_items(first, second)
         case Array(), Array():
             return _join_arrays(first, second)
@@ -455,10 +455,6 @@ def join_all(values: Iterable[Value]) -> Value:
 def element_of(items: Items) -> Value:
     counts = items.element and loop_bound(items.element.origin)
     return join_all(items.items) if items.items and not counts else another(items.element)
-
-
-def _are_plain(*lists: Items) -> bool:
-    return all(items.kind in ("list", "tuple") for items in lists)
 
 
 def _join_items(first: Items, second: Items) -> Items:

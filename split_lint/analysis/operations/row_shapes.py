@@ -266,16 +266,16 @@ def cumsum(op: Operation) -> Value:
     return result
 
 
-def _counted(op: Operation, varies: bool = False) -> Array:
-    """A 1-d array of lengths or of positions."""
-    length = Expr.fresh(varies_with=f"`{op.name}`" if varies else "")
+def counted(op: Operation) -> Array:
+    """A 1-d array of lengths, or of positions, whose number varies with the data."""
+    length = Expr.fresh(varies_with="" if op.name in ("bincount", "unique") else f"`{op.name}`")
     contents = Items(size=length, origin=computed(op.name, op.input))
     return replace(op.giving(Shape((length,))), dtype="int", contents=contents)
 
 
 def bincount(op: Operation) -> Value:
     counts_each_row = op.library in ("keras", "tensorflow") and op.shape.rank != 1
-    return op.unknown() if counts_each_row else _counted(op)
+    return op.unknown() if counts_each_row else counted(op)
 
 
 def unique(op: Operation) -> Value:
@@ -284,7 +284,7 @@ def unique(op: Operation) -> Value:
     values = op.giving(Shape((Expr.fresh(varies_with="`unique`"),)))
     if (counts := op.get("return_counts")) is None:
         return values
-    return Items.of([values, _counted(op)], "tuple") if truth(counts) else Unknown()
+    return Items.of([values, counted(op)], "tuple") if truth(counts) else Unknown()
 
 
 def nonzero(op: Operation) -> Value:
@@ -292,7 +292,7 @@ def nonzero(op: Operation) -> Value:
         # TensorFlow 1 picks whole rows by a vector, where the others broadcast it.
         return op.unknown() if op.library == "tensorflow" else broadcast(op)
     if op.library in ("numpy", "cupy") and op.name != "argwhere":
-        return Items("tuple", element=_counted(op, varies=True))
+        return Items("tuple", element=counted(op))
     if op.library in ("jax", "keras", None) or (op.name == "where" and op.library != "tensorflow"):
         return op.unknown()
     return op.giving(Shape((Expr.fresh(varies_with=f"`{op.name}`"), Expr.fresh())), False)
@@ -379,10 +379,6 @@ def diff(op: Operation) -> Value:
 
 def selection(op: Operation) -> Value:
     return op.giving(Shape((Expr.fresh(varies_with=f"`{op.name}`"),)))
-
-
-def positions(op: Operation) -> Value:
-    return _counted(op, varies=True)
 
 
 def rank(op: Operation) -> Value:

@@ -98,7 +98,7 @@ _ROWS = (
     Row("unique", "* return_counts", shape.unique),
     Row("argwhere nonzero", "", shape.nonzero),
     Row("bincount", "* minlength", shape.bincount),
-    Row("flatnonzero", "", shape.positions),
+    Row("flatnonzero", "", shape.counted),
     Row("intersect1d masked_select setdiff1d union1d", "other", shape.selection),
     Row("tolist", "", shape.tolist),
     Row("item", "", shape.item),

@@ -13,6 +13,10 @@ from split_lint.source.syntax import Found, Syntax
 _NAMESPACES = ("globals", "locals", "vars")
 _PATCHERS = ("patch", "patch.object", "patch.setattr")
 _LAYER_PARTS = (".weight", ".weight.data", ".kernel", ".forward")
+# One search serves all the names that end with an underscore.
+_RESHAPERS_ENDS = {
+    re.compile(r"_(?<=[a-z]_)\b" if name[-1] == "_" else name) for name in (*RESHAPERS, "setattr")
+}
 
 
 class Reflection:
@@ -40,9 +44,8 @@ class Reflection:
     @cached_property
     def has_unseen_reshapes(self) -> bool:
         """Whether any array may get another shape, through a string or an unbound method."""
-        # `t_` starts too many names to look at each in Python.
-        words = (re.finditer(rf"{word}\b", self._syntax.text) for word in (*RESHAPERS, "setattr"))
-        rows = self._syntax.rows_at(match.start() for matches in words for match in matches)
+        matches = (match for end in _RESHAPERS_ENDS for match in end.finditer(self._syntax.text))
+        rows = self._syntax.rows_at(match.start() for match in matches)
         return any(_reshapes_by_name(found.node) for found in self._syntax.nodes_on(rows))
 
     @cached_property
