@@ -106,11 +106,12 @@ def reach_of(call: SplitCall) -> Reach:
     # An ONNX node is described only once the whole file has run.
     if call.library == "onnx":
         return Reach.CALLER
-    # No caller knows the numbers in an array of counts, as it may know the items of a list.
-    is_from_data = call.numbers is None and call.origin.step != "each"
-    if call.role == call.meaning == "lengths" and is_from_data:
+    # Of lengths that come from the data, a caller can know only how many there are.
+    uses = call.uses
+    is_counted = uses.is_returned or uses.unpackings or uses.indexings or uses.zipped_with
+    if call.role == call.meaning == "lengths" and call.numbers is None and not is_counted:
         return Reach.CALLER if origins.counted_keys(call.origin) else Reach.NOTHING
-    reach = Reach.CALLER if call.uses.is_returned else Reach.NOTHING
+    reach = Reach.CALLER if uses.is_returned else Reach.NOTHING
     amounts = [_reach_of_number(n, call) for n in (call.variable_axis, *_amounts_of(call)) if n]
     if origins.parameter(call.origin.through("accumulate", "cumsum", "each", "slice")):
         amounts.append(Reach.CALLER | Reach.CONSTRUCTOR)
