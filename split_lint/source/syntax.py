@@ -8,7 +8,7 @@ import unicodedata
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from functools import cache, cached_property
+from functools import cached_property
 from itertools import accumulate, chain
 from typing import NamedTuple, TypeVar, cast
 
@@ -75,7 +75,7 @@ class Syntax:
     def __init__(self, module: ast.Module, lines: list[str], line_starts: list[int]) -> None:
         self.module = module
         self._lines, self._line_starts = lines, line_starts
-        self.rows_with = cache(self._rows_with)
+        self._rows_with: dict[tuple[str, ...], list[int]] = {}
         text = "\n".join(lines)
         # Python normalises names, so the one in a node may differ from its spelling.
         self.text = text if text.isascii() else unicodedata.normalize("NFKC", text)
@@ -107,8 +107,11 @@ class Syntax:
         """The rows of offsets into `text`."""
         return sorted({bisect_right(self._row_starts, offset) for offset in offsets})
 
-    def _rows_with(self, *words: str) -> list[int]:
-        return self.rows_at(chain(*map(self._offsets_of, words)))
+    def rows_with(self, *words: str) -> list[int]:
+        # `functools.cache` would make a cycle, which keeps the tree.
+        if words not in self._rows_with:
+            self._rows_with[words] = self.rows_at(chain(*map(self._offsets_of, words)))
+        return self._rows_with[words]
 
     def _offsets_of(self, word: str, start: int = 0, stop: int | None = None) -> Iterator[int]:
         text = self.text
