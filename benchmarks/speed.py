@@ -30,7 +30,7 @@ peak_megabytes = 0.0
 def seconds(command: Command, cwd: Path) -> float:
     global peak_megabytes
     start = time.perf_counter()
-    # No ruff on PATH, so that `--fix` is timed without another program's work.
+    # `--fix` runs only the ruff beside split-lint, whatever else is installed.
     environment = os.environ | {"PATH": os.defpath}
     process = subprocess.Popen(
         command, cwd=cwd, env=environment, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
